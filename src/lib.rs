@@ -1,0 +1,9 @@
+//! Parallel exact counting on grids.
+
+pub mod board;
+mod error;
+pub mod number;
+pub mod run;
+
+pub use error::{Error, Result};
+pub use num_bigint::BigUint;

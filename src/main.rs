@@ -1,0 +1,3 @@
+//! The `gridcount` command.
+
+fn main() {}

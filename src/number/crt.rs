@@ -1,0 +1,68 @@
+//! Rebuilds counts from their residues.
+
+use num_bigint::BigUint;
+
+/// How many leading zero bits a rebuilt count needs before it is believed. Too few moduli give a
+/// value that is as good as uniform below their product, so it passes once in 2^40 times.
+pub const SPARE_BITS: u64 = 40;
+
+/// What is known of a list of counts: their values modulo a product of coprime moduli.
+#[derive(Debug, Clone)]
+pub struct Residues {
+    product: BigUint,
+    values: Vec<BigUint>,
+}
+
+impl Default for Residues {
+    fn default() -> Self {
+        Self { product: 1u8.into(), values: Vec::new() }
+    }
+}
+
+impl Residues {
+    /// Takes in the counts modulo `modulus`. Returns false, and changes nothing, if `modulus`
+    /// shares a factor with an earlier one.
+    #[must_use]
+    pub fn include(&mut self, modulus: u64, residues: &[BigUint]) -> bool {
+        let modulus = BigUint::from(modulus);
+        let Some(inverse) = self.product.modinv(&modulus) else { return false };
+        self.values.resize(residues.len(), BigUint::ZERO);
+        for (value, residue) in self.values.iter_mut().zip(residues) {
+            let gap = residue + &modulus - &*value % &modulus;
+            *value += gap * &inverse % &modulus * &self.product;
+        }
+        self.product *= modulus;
+        true
+    }
+
+    /// The counts, once further moduli have confirmed every one by [`SPARE_BITS`].
+    pub fn confirmed(&self) -> Option<&[BigUint]> {
+        let longest = self.values.iter().map(BigUint::bits).max()?;
+        (longest + SPARE_BITS < self.product.bits()).then_some(&self.values)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::number::primes_below;
+
+    #[test]
+    fn confirms_only_with_bits_to_spare() {
+        let counts = [BigUint::from(3u8).pow(100), BigUint::ZERO];
+        let mut residues = Residues::default();
+        // 159 bits and 40 to spare take 14 moduli of 15 bits.
+        for prime in primes_below(1 << 15).take(14) {
+            assert_eq!(residues.confirmed(), None);
+            assert!(residues.include(prime.into(), &counts.clone().map(|count| count % prime)));
+        }
+        assert_eq!(residues.confirmed(), Some(&counts[..]));
+    }
+
+    #[test]
+    fn refuses_a_modulus_twice() {
+        let mut residues = Residues::default();
+        assert!(residues.include(7, &[3u8.into()]));
+        assert!(!residues.include(7, &[3u8.into()]));
+    }
+}

@@ -1,0 +1,43 @@
+//! The vector instructions that the kernels use.
+
+use std::fmt;
+
+use fearless_simd::Level;
+
+/// An instruction set that this processor has.
+#[derive(Debug, Clone, Copy)]
+pub struct InstructionSet {
+    name: &'static str,
+    level: Level,
+}
+
+impl InstructionSet {
+    /// Every set that this processor has, the widest first.
+    pub fn available() -> Vec<Self> {
+        let mut levels = Vec::new();
+        #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+        levels.extend([
+            ("avx512", Level::new().as_avx512().map(Level::Avx512)),
+            ("avx2", Level::new().as_avx2().map(Level::Avx2)),
+            ("sse4.2", Level::new().as_sse4_2().map(Level::Sse4_2)),
+        ]);
+        levels.push(("baseline", Some(Level::baseline())));
+        levels.into_iter().filter_map(|(name, level)| Some(Self { name, level: level? })).collect()
+    }
+
+    pub(crate) fn level(self) -> Level {
+        self.level
+    }
+}
+
+impl Default for InstructionSet {
+    fn default() -> Self {
+        Self::available()[0]
+    }
+}
+
+impl fmt::Display for InstructionSet {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}

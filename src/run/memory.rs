@@ -1,0 +1,18 @@
+//! How much memory the process may use.
+
+use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// The memory available to the process: the machine's, or less under a cgroup limit.
+pub fn available() -> u64 {
+    // A system that cannot tell sets no limit.
+    let Ok(mut system) = System::new() else { return u64::MAX };
+    system.refresh_memory();
+    let within_cgroup = sysinfo::get_current_pid().ok().and_then(|pid| {
+        let only = ProcessesToUpdate::Some(&[pid]);
+        system.refresh_processes_specifics(only, false, ProcessRefreshKind::nothing());
+        // The cgroup's own figure for free memory treats reclaimable file cache as used.
+        let limits = system.process(pid)?.cgroup_limits()?;
+        Some(limits.total_memory.saturating_sub(limits.rss))
+    });
+    system.available_memory().min(within_cgroup.unwrap_or(u64::MAX))
+}

@@ -1,0 +1,100 @@
+//! The threads, memory and listeners that counts run with.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, OnceLock};
+
+use super::{Bytes, Context, InstructionSet, Observer, memory};
+use crate::{Error, Result};
+
+const MAX_THREADS: usize = 4096;
+/// The share of the available memory that a count may take by default.
+const DEFAULT_MEMORY_SHARE: f64 = 0.9;
+/// Any process has this much, so smaller jobs skip the cost of asking the system.
+const ALWAYS_AVAILABLE: f64 = 32e6;
+
+/// How to run counts. The default is every core and most of the available memory.
+#[derive(Clone, Default)]
+pub struct Settings {
+    /// The number of threads.
+    pub threads: Option<usize>,
+    /// The most memory to use, in bytes.
+    pub memory: Option<u64>,
+    /// The vector instructions to use.
+    pub instructions: InstructionSet,
+    /// Hears of progress.
+    pub observer: Option<Arc<dyn Observer>>,
+    /// Set this from any thread to stop with [`Error::Interrupted`].
+    pub cancel: Arc<AtomicBool>,
+}
+
+/// A thread pool and a memory budget, good for any number of counts.
+pub struct Runner {
+    settings: Settings,
+    pool: rayon::ThreadPool,
+    budget: OnceLock<f64>,
+}
+
+impl Runner {
+    /// Starts the threads.
+    pub fn new(settings: Settings) -> Result<Self> {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = settings.threads.unwrap_or_else(cores);
+        if !(1..=MAX_THREADS).contains(&threads) {
+            return Err(Error::Input(format!("--threads must be from 1 to {MAX_THREADS}")));
+        }
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads)
+            .build()
+            .map_err(|error| Error::Failed(format!("cannot start {threads} threads: {error}")))?;
+        Ok(Self { settings, pool, budget: OnceLock::new() })
+    }
+
+    /// The settings it was made with.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The number of threads.
+    pub fn threads(&self) -> usize {
+        self.pool.current_num_threads()
+    }
+
+    /// The most memory that a count may use, in bytes. It never exceeds what is available.
+    pub fn memory_budget(&self) -> f64 {
+        *self.budget.get_or_init(|| {
+            let available = memory::available() as f64;
+            let asked = self.settings.memory.map(|bytes| available.min(bytes as f64));
+            asked.unwrap_or(available * DEFAULT_MEMORY_SHARE)
+        })
+    }
+
+    /// Whether `bytes` are within the budget.
+    pub fn fits(&self, bytes: f64) -> bool {
+        (bytes <= ALWAYS_AVAILABLE && self.settings.memory.is_none())
+            || bytes <= self.memory_budget()
+    }
+
+    /// Refuses `what` if the `bytes` that it needs are over the budget.
+    pub fn require_memory(&self, what: &str, bytes: f64) -> Result<()> {
+        if self.fits(bytes) {
+            return Ok(());
+        }
+        Err(Error::TooLarge(format!(
+            "{what} needs about {} of memory, and the budget is {}; \
+             try a smaller board, or more memory (--memory)",
+            Bytes(bytes),
+            Bytes(self.memory_budget())
+        )))
+    }
+
+    /// Runs `work`, which is not a count with work items, on the runner's threads.
+    pub fn install<T: Send>(&self, work: impl FnOnce(&Context) -> T + Send) -> T {
+        self.pool.install(|| work(&Context::new(self, 0.0..1.0)))
+    }
+
+    pub(super) fn tell(&self, news: impl FnOnce(&dyn Observer)) {
+        if let Some(observer) = &self.settings.observer {
+            news(observer.as_ref());
+        }
+    }
+}
