@@ -17,5 +17,16 @@ pub enum Error {
     Interrupted,
 }
 
+impl Error {
+    /// The same error, with `subject` named first.
+    #[must_use]
+    pub fn about(mut self, subject: &str) -> Self {
+        if let Self::Input(message) | Self::TooLarge(message) | Self::Failed(message) = &mut self {
+            *message = format!("{subject}: {message}");
+        }
+        self
+    }
+}
+
 /// The result of anything in this crate that can fail.
 pub type Result<T> = std::result::Result<T, Error>;

@@ -1,9 +1,28 @@
-//! Parallel exact counting on grids.
+//! Parallel exact counting on grids: Hamiltonian paths and cycles.
+//!
+//! Describe a [`Board`](board::Board), put a [`Question`](run::Question) about it, and answer that
+//! with a [`Runner`](run::Runner), which holds the threads and the memory budget.
+//!
+//! ```
+//! use gridcount::board::{Board, Cell};
+//! use gridcount::paths::Paths;
+//! use gridcount::run::{Question, Runner, Settings};
+//!
+//! let runner = Runner::new(Settings::default())?;
+//! let snakes = Paths::new(Board::rectangle(4, 4));
+//! assert_eq!(snakes.count(&runner)?, 552u32.into());
+//!
+//! let from_corner = Paths { start: Some(Cell::new(0, 0)), ..snakes };
+//! assert_eq!(from_corner.count(&runner)?, 52u32.into());
+//! # Ok::<(), gridcount::Error>(())
+//! ```
 
 pub mod board;
 mod error;
-pub mod number;
+mod number;
+pub mod paths;
 pub mod run;
+pub mod sequences;
 
 pub use error::{Error, Result};
 pub use num_bigint::BigUint;

@@ -3,6 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
+use super::description::Description;
 use crate::{Error, Result};
 
 /// A position on a board, counted from 0 at the top left.
@@ -44,7 +47,8 @@ impl FromStr for Cell {
 }
 
 /// A rectangle of open cells and holes. A full rectangle stores no cells, so it may be any size.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "Description", into = "Description")]
 pub struct Board {
     rows: usize,
     cols: usize,
@@ -157,12 +161,6 @@ impl Board {
         let ((top, rows), (left, cols)) = (span(|cell| cell.row), span(|cell| cell.col));
         let is_open = |cell: Cell| self.is_open(Cell::new(cell.row + top, cell.col + left));
         (Self::from_fn(rows, cols, is_open), Cell::new(top, left))
-    }
-
-    /// The rows as text, `.` for an open cell and `#` for a hole.
-    pub fn picture(&self) -> Vec<String> {
-        let symbol = |row, col| if self.is_open(Cell::new(row, col)) { '.' } else { '#' };
-        (0..self.rows).map(|row| (0..self.cols).map(|col| symbol(row, col)).collect()).collect()
     }
 }
 

@@ -35,10 +35,12 @@ impl Residues {
         true
     }
 
-    /// The counts, once further moduli have confirmed every one by [`SPARE_BITS`].
-    pub fn confirmed(&self) -> Option<&[BigUint]> {
+    /// The counts, once further moduli have confirmed every one by [`SPARE_BITS`]. If they are
+    /// `wanted` only modulo a divisor of the moduli's product, they need no confirming.
+    pub fn settled(&self, wanted: Option<&BigUint>) -> Option<&[BigUint]> {
         let longest = self.values.iter().map(BigUint::bits).max()?;
-        (longest + SPARE_BITS < self.product.bits()).then_some(&self.values)
+        let is_covered = wanted.is_some_and(|modulus| &self.product % modulus == BigUint::ZERO);
+        (is_covered || longest + SPARE_BITS < self.product.bits()).then_some(&self.values)
     }
 }
 
@@ -53,10 +55,10 @@ mod tests {
         let mut residues = Residues::default();
         // 159 bits and 40 to spare take 14 moduli of 15 bits.
         for prime in primes_below(1 << 15).take(14) {
-            assert_eq!(residues.confirmed(), None);
+            assert_eq!(residues.settled(None), None);
             assert!(residues.include(prime.into(), &counts.clone().map(|count| count % prime)));
         }
-        assert_eq!(residues.confirmed(), Some(&counts[..]));
+        assert_eq!(residues.settled(None), Some(&counts[..]));
     }
 
     #[test]

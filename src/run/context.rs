@@ -1,8 +1,10 @@
 //! What a running work item can ask of, and tell, its runner.
 
+use std::io::{self, Read, Write};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Runner;
+use super::checkpoint::Checkpoint;
 use crate::{Error, Result};
 
 /// Hears how a count is going. Calls come from any thread, and often.
@@ -11,6 +13,10 @@ pub trait Observer: Send + Sync {
     fn progress(&self, _fraction: f64) {}
     /// Replaces the short text beside the progress bar.
     fn status(&self, _text: &str) {}
+    /// Something that the user should know, such as that saved work was found.
+    fn note(&self, _text: &str) {}
+    /// Something went wrong, and the count goes on.
+    fn warn(&self, _text: &str) {}
 }
 
 /// A work item's link to its runner.
@@ -19,11 +25,16 @@ pub struct Context<'a> {
     /// The part of the whole count that this item covers.
     span: std::ops::Range<f64>,
     visited: AtomicU64,
+    checkpoint: Option<&'a Checkpoint<'a>>,
 }
 
 impl<'a> Context<'a> {
-    pub(super) fn new(runner: &'a Runner, span: std::ops::Range<f64>) -> Self {
-        Self { runner, span, visited: AtomicU64::new(0) }
+    pub(super) fn new(
+        runner: &'a Runner,
+        span: std::ops::Range<f64>,
+        checkpoint: Option<&'a Checkpoint<'a>>,
+    ) -> Self {
+        Self { runner, span, visited: AtomicU64::new(0), checkpoint }
     }
 
     /// The runner, which knows the memory budget and the instruction set.
@@ -50,6 +61,28 @@ impl<'a> Context<'a> {
     /// Adds search nodes or DP states to the statistics.
     pub fn visited(&self, count: u64) {
         self.visited.fetch_add(count, Relaxed);
+    }
+
+    /// Offers a sweep's state for saving, which is done if time and disk allow. `label` names all
+    /// that the state depends on besides the problem, and `bytes` tells roughly its size.
+    pub fn offer_state(
+        &self,
+        label: &str,
+        bytes: impl FnOnce() -> usize,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) {
+        if let Some(checkpoint) = self.checkpoint {
+            checkpoint.offer_state(label, bytes, write);
+        }
+    }
+
+    /// The state that an earlier run saved under `label`, if it is whole.
+    pub fn saved_state<T>(
+        &self,
+        label: &str,
+        read: impl FnOnce(&mut dyn Read) -> io::Result<T>,
+    ) -> Option<T> {
+        self.checkpoint?.saved_state(label, read)
     }
 
     pub(super) fn total_visited(&self) -> u64 {

@@ -5,11 +5,11 @@ use std::sync::Mutex;
 use std::time::Instant;
 
 use num_bigint::BigUint;
-use num_integer::Integer;
 use rayon::prelude::*;
 
-use super::{Context, Counts, Items, Plan, Runner};
-use crate::number::Residues;
+use super::checkpoint::{Checkpoint, Finished};
+use super::ledger::{Ledger, Recipe};
+use super::{Context, Counts, Items, Plan, Runner, Shard, ShardResult};
 use crate::{Error, Result};
 
 /// A finished count.
@@ -17,21 +17,8 @@ use crate::{Error, Result};
 pub struct Outcome {
     /// The answer.
     pub counts: Counts,
-    /// The method that found it.
-    pub method: &'static str,
-    /// Wall-clock time.
-    pub seconds: f64,
-    /// What the work items did.
+    /// What it took.
     pub stats: Stats,
-}
-
-/// What a count's work items did.
-#[derive(Debug, Clone, Default)]
-pub struct Stats {
-    /// Search nodes or DP states.
-    pub visited: u64,
-    /// The wall-clock time of each work item, in the order they finished.
-    pub item_seconds: Vec<f64>,
 }
 
 impl Outcome {
@@ -41,69 +28,181 @@ impl Outcome {
     }
 }
 
+/// What a count took.
+#[derive(Debug, Clone, Default)]
+pub struct Stats {
+    /// Wall-clock time.
+    pub seconds: f64,
+    /// Whether it used work that an earlier run saved.
+    pub resumed: bool,
+    /// Search nodes or DP states.
+    pub visited: u64,
+    /// The wall-clock time of each work item, in the order they finished.
+    pub item_seconds: Vec<f64>,
+}
+
 impl Runner {
-    /// Runs `plan` to its end.
+    /// Runs all of `plan`.
     pub fn run(&self, plan: &Plan) -> Result<Outcome> {
-        self.require_memory(plan.method, plan.forecast.bytes)?;
-        let started = Instant::now();
-        let execution = Execution { runner: self, plan, stats: Mutex::default() };
-        let mut counts = self.install(|_| match &plan.items {
-            Items::Search(items) => execution.sum(*items),
-            Items::Sweep => execution.item(0, 0.0..1.0),
-            Items::Residues(moduli) => execution.rebuild(moduli),
-        })?;
-        for count in &mut counts {
-            let (quotient, remainder) = count.div_rem(&plan.divisor.into());
-            if remainder != BigUint::ZERO {
-                return Err(Error::Failed("the symmetry classes do not add up".into()));
-            }
-            *count = plan.modulus.iter().fold(quotient, |count, modulus| count % modulus);
+        let execution = Execution::new(self, plan, Shard::WHOLE)?;
+        let outcome = execution.outcome()?;
+        execution.clear();
+        Ok(outcome)
+    }
+
+    /// Runs `plan`, and then `check`, which answers the same question in another way, perhaps only
+    /// modulo some number. Fails if they disagree.
+    pub fn run_checked(&self, plan: &Plan, check: &Plan) -> Result<Outcome> {
+        let first = Execution::new(self, plan, Shard::WHOLE)?;
+        let second = Execution::new(self, check, Shard::WHOLE)?;
+        let mut outcome = first.outcome()?;
+        let confirmation = second.outcome()?;
+        first.clear();
+        second.clear();
+        let reduced = |count: &BigUint| {
+            check.modulus.iter().fold(count.clone(), |count, modulus| count % modulus)
+        };
+        let modulo =
+            check.modulus.iter().map(|modulus| format!(" modulo {modulus}")).collect::<String>();
+        if !outcome.counts.iter().map(reduced).eq(confirmation.counts.iter().cloned()) {
+            return Err(Error::Failed(format!(
+                "the double check disagrees: {} gives {:?}, but {} gives {:?}{modulo}",
+                plan.method, outcome.counts, check.method, confirmation.counts
+            )));
         }
-        let stats = execution.stats.into_inner().unwrap();
-        Ok(Outcome { counts, method: plan.method, seconds: started.elapsed().as_secs_f64(), stats })
+        self.tell(|observer| {
+            observer.note(&format!("confirmed{modulo} by a second count ({})", check.method))
+        });
+        outcome.stats.seconds += confirmation.stats.seconds;
+        outcome.stats.resumed |= confirmation.stats.resumed;
+        Ok(outcome)
+    }
+
+    /// Runs the part of `plan` that falls to the shard in the settings.
+    pub fn run_shard(&self, plan: &Plan) -> Result<(ShardResult, Stats)> {
+        let shard = self.settings().shard.unwrap_or(Shard::WHOLE);
+        let execution = Execution::new(self, plan, shard)?;
+        let (ledger, stats) = execution.work()?;
+        execution.clear();
+        Ok((ShardResult { shard, recipe: plan.recipe(), ledger }, stats))
     }
 }
 
 struct Execution<'a> {
     runner: &'a Runner,
     plan: &'a Plan,
-    stats: Mutex<Stats>,
+    recipe: Recipe,
+    /// The indices of the items to run.
+    items: Vec<usize>,
+    checkpoint: Option<Checkpoint<'a>>,
+    tally: Mutex<Tally>,
 }
 
-impl Execution<'_> {
-    fn item(&self, index: usize, span: Range<f64>) -> Result<Counts> {
-        let context = Context::new(self.runner, span);
+#[derive(Default)]
+struct Tally {
+    finished: Finished,
+    /// The number of finished items, saved ones included.
+    done: usize,
+    stats: Stats,
+}
+
+impl<'a> Execution<'a> {
+    fn new(runner: &'a Runner, plan: &'a Plan, shard: Shard) -> Result<Self> {
+        let (recipe, items) = (plan.recipe(), shard.items(&plan.items));
+        if !items.is_empty() {
+            runner.require_memory(plan.method, plan.forecast.bytes)?;
+        }
+        let checkpoint = Checkpoint::new(runner, shard, recipe.clone());
+        Ok(Self { runner, plan, recipe, items, checkpoint, tally: Mutex::default() })
+    }
+
+    fn outcome(&self) -> Result<Outcome> {
+        let (ledger, stats) = self.work()?;
+        Ok(Outcome { counts: ledger.answer(&self.recipe)?, stats })
+    }
+
+    fn clear(&self) {
+        self.checkpoint.iter().for_each(Checkpoint::clear);
+    }
+
+    fn modulus(&self, position: usize) -> Option<u64> {
+        match &self.plan.items {
+            Items::Residues(moduli) => Some(moduli[self.items[position]]),
+            _ => None,
+        }
+    }
+
+    fn work(&self) -> Result<(Ledger, Stats)> {
+        let started = Instant::now();
+        let finished = self.checkpoint.as_ref().and_then(Checkpoint::finished).unwrap_or_default();
+        let is_pending = |&position: &usize| match self.modulus(position) {
+            Some(modulus) => !finished.ledger.has_residues(modulus),
+            None => !finished.positions.contains(position),
+        };
+        let pending: Vec<usize> = (0..self.items.len()).filter(is_pending).collect();
+        let done = self.items.len() - pending.len();
+        *self.tally.lock().unwrap() = Tally { finished, done, stats: Stats::default() };
+        self.runner.tell(|observer| observer.progress(self.fraction(done)));
+
+        let result = self.runner.install(|_| match self.plan.items {
+            Items::Search(_) => pending
+                .par_iter()
+                .with_max_len(1)
+                .try_for_each(|&position| self.item(position, None)),
+            _ => self.sweep_in_turn(&pending, done),
+        });
+
+        let Tally { finished, mut stats, .. } = std::mem::take(&mut *self.tally.lock().unwrap());
+        if let Some(checkpoint) = &self.checkpoint {
+            if !stats.item_seconds.is_empty() {
+                checkpoint.offer_finished(&finished, true);
+            }
+            if result.is_err() {
+                checkpoint.note_saved_work();
+            }
+            stats.resumed = checkpoint.resumed();
+        }
+        stats.seconds = started.elapsed().as_secs_f64();
+        result.map(|()| (finished.ledger, stats))
+    }
+
+    fn fraction(&self, done: usize) -> f64 {
+        done as f64 / self.items.len().max(1) as f64
+    }
+
+    fn sweep_in_turn(&self, pending: &[usize], done: usize) -> Result<()> {
+        for (done, &position) in (done..).zip(pending) {
+            if self.tally.lock().unwrap().finished.ledger.rebuilt(&self.recipe).is_some() {
+                break;
+            }
+            self.item(position, Some(self.fraction(done)..self.fraction(done + 1)))?;
+        }
+        Ok(())
+    }
+
+    /// Runs one item. A sweep has a `span` of the progress bar to itself.
+    fn item(&self, position: usize, span: Option<Range<f64>>) -> Result<()> {
+        let is_sweep = span.is_some();
+        let checkpoint = self.checkpoint.as_ref();
+        let context =
+            Context::new(self.runner, span.unwrap_or_default(), checkpoint.filter(|_| is_sweep));
         context.check_cancelled()?;
         let started = Instant::now();
-        let counts = (self.plan.job)(index, &context)?;
-        let mut stats = self.stats.lock().unwrap();
-        stats.visited = stats.visited.saturating_add(context.total_visited());
-        stats.item_seconds.push(started.elapsed().as_secs_f64());
-        let fraction = stats.item_seconds.len() as f64 / self.plan.items.count() as f64;
-        self.runner.tell(|observer| observer.progress(fraction));
-        Ok(counts)
-    }
+        let counts = (self.plan.job)(self.items[position], &context)?;
+        let seconds = started.elapsed().as_secs_f64();
 
-    fn sum(&self, items: usize) -> Result<Counts> {
-        let add = |mut total: Counts, part: Counts| {
-            total.resize(total.len().max(part.len()), BigUint::ZERO);
-            total.iter_mut().zip(part).for_each(|(total, part)| *total += part);
-            Ok(total)
-        };
-        let parts = (0..items).into_par_iter().with_max_len(1).map(|i| self.item(i, 0.0..0.0));
-        parts.try_reduce(|| vec![BigUint::ZERO], add)
-    }
-
-    fn rebuild(&self, moduli: &[u64]) -> Result<Counts> {
-        let mut residues = Residues::default();
-        let share = |index: usize| index as f64 / moduli.len() as f64;
-        for (index, &modulus) in moduli.iter().enumerate() {
-            let counts = self.item(index, share(index)..share(index + 1))?;
-            assert!(residues.include(modulus, &counts), "a plan's moduli are coprime");
-            if let Some(counts) = residues.confirmed() {
-                return Ok(counts.to_vec());
-            }
+        let mut tally = self.tally.lock().unwrap();
+        tally.finished.ledger.enter(self.modulus(position), counts);
+        if self.modulus(position).is_none() {
+            tally.finished.positions.insert(position);
         }
-        Err(Error::Failed("the moduli did not confirm the count".into()))
+        tally.done += 1;
+        tally.stats.visited = tally.stats.visited.saturating_add(context.total_visited());
+        tally.stats.item_seconds.push(seconds);
+        checkpoint
+            .iter()
+            .for_each(|checkpoint| checkpoint.offer_finished(&tally.finished, is_sweep));
+        self.runner.tell(|observer| observer.progress(self.fraction(tally.done)));
+        Ok(())
     }
 }

@@ -1,18 +1,27 @@
-//! Runs any count: work items on rayon, progress, cancellation and the memory budget.
+//! Runs any count: work items on rayon, progress, cancellation, the memory budget, checkpoints
+//! and shards.
 //!
 //! A method describes its work as a [`Plan`]; a [`Runner`] carries the plan out.
 
+mod checkpoint;
 mod context;
 mod execute;
 mod instructions;
+mod ledger;
 mod memory;
 mod plan;
+mod question;
 mod runner;
+mod seal;
+mod shard;
 mod units;
 
+pub use checkpoint::Checkpoints;
 pub use context::{Context, Observer};
 pub use execute::{Outcome, Stats};
 pub use instructions::InstructionSet;
 pub use plan::{Counts, Forecast, Items, Plan};
+pub use question::Question;
 pub use runner::{Runner, Settings};
+pub use shard::{Merged, Shard, ShardResult, merge};
 pub use units::{Bytes, Seconds};

@@ -1,9 +1,15 @@
 //! A count as a list of independent work items and a way to merge their results.
 
 use num_bigint::BigUint;
+use serde_json::Value;
 
 use super::Context;
+use super::ledger::{Decimal, Recipe};
 use crate::Result;
+
+/// Names the way that every method divides its work into items. Saved items and shards are merged
+/// only with those of the same version, so any change to a method's list of items needs a new one.
+const SPLIT_VERSION: u32 = 1;
 
 /// What a count or one of its work items yields: one number, a polynomial's coefficients, or a
 /// number for each cell.
@@ -18,7 +24,7 @@ pub enum Items {
     Search(usize),
     /// One item, parallel inside.
     Sweep,
-    /// One sweep for each of these coprime moduli, until the residues confirm the counts.
+    /// One sweep for each of these coprime moduli, until the residues settle the counts.
     Residues(Vec<u64>),
 }
 
@@ -30,6 +36,20 @@ impl Items {
             Self::Sweep => 1,
             Self::Residues(moduli) => moduli.len(),
         }
+    }
+
+    /// How many items in a row go to one shard. Two 15-bit moduli stand in for one of 31 bits, so
+    /// that a shard does the same part of the job whatever its machine's memory.
+    pub(super) fn per_share(&self) -> usize {
+        match self {
+            Self::Residues(moduli) if moduli.iter().all(|&modulus| modulus < 1 << 16) => 2,
+            _ => 1,
+        }
+    }
+
+    /// The number of parts that the items can be dealt in.
+    pub fn shares(&self) -> usize {
+        self.count().div_ceil(self.per_share()).max(1)
     }
 }
 
@@ -50,7 +70,13 @@ pub struct Plan {
     pub items: Items,
     /// The expected cost.
     pub forecast: Forecast,
-    /// The merged counts are divided by this, as Burnside's lemma needs.
+    /// The most shards that would all have work. Shards may use other items than a whole run does.
+    pub useful_shards: usize,
+    /// The problem as understood. Saved work and shards are tied to it.
+    pub problem: Value,
+    /// The merged counts are multiplied by this.
+    pub factor: u32,
+    /// The multiplied counts are divided by this, as Burnside's lemma needs.
     pub divisor: u32,
     /// The divided counts are reduced modulo this.
     pub modulus: Option<BigUint>,
@@ -65,7 +91,36 @@ impl Plan {
         forecast: Forecast,
         job: impl Fn(usize, &Context) -> Result<Counts> + Send + Sync + 'static,
     ) -> Self {
-        Self { method, items, forecast, divisor: 1, modulus: None, job: Box::new(job) }
+        let (useful_shards, problem, job) = (items.shares(), Value::Null, Box::new(job));
+        Self {
+            method,
+            items,
+            forecast,
+            useful_shards,
+            problem,
+            factor: 1,
+            divisor: 1,
+            modulus: None,
+            job,
+        }
+    }
+
+    /// The same plan, with each item's counts rearranged by `arrange`.
+    pub fn rearranged(self, arrange: impl Fn(Counts) -> Counts + Send + Sync + 'static) -> Self {
+        let job = self.job;
+        Self { job: Box::new(move |index, context| job(index, context).map(&arrange)), ..self }
+    }
+
+    pub(super) fn recipe(&self) -> Recipe {
+        Recipe {
+            problem: self.problem.clone(),
+            method: self.method.into(),
+            split: SPLIT_VERSION,
+            items: (!matches!(self.items, Items::Residues(_))).then_some(self.items.count()),
+            factor: self.factor,
+            divisor: self.divisor,
+            modulus: self.modulus.clone().map(Decimal),
+        }
     }
 
     /// A plan for counts that a short argument has already settled.

@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, OnceLock};
 
-use super::{Bytes, Context, InstructionSet, Observer, memory};
+use super::{Bytes, Checkpoints, Context, InstructionSet, Observer, Shard, memory};
 use crate::{Error, Result};
 
 const MAX_THREADS: usize = 4096;
@@ -21,6 +21,10 @@ pub struct Settings {
     pub memory: Option<u64>,
     /// The vector instructions to use.
     pub instructions: InstructionSet,
+    /// Where to save work and look for saved work. By default, nothing is saved.
+    pub checkpoints: Option<Checkpoints>,
+    /// The part of each count that this runner does, through [`Runner::run_shard`].
+    pub shard: Option<Shard>,
     /// Hears of progress.
     pub observer: Option<Arc<dyn Observer>>,
     /// Set this from any thread to stop with [`Error::Interrupted`].
@@ -76,20 +80,22 @@ impl Runner {
 
     /// Refuses `what` if the `bytes` that it needs are over the budget.
     pub fn require_memory(&self, what: &str, bytes: f64) -> Result<()> {
-        if self.fits(bytes) {
-            return Ok(());
-        }
-        Err(Error::TooLarge(format!(
+        if self.fits(bytes) { Ok(()) } else { Err(self.out_of_memory(what, bytes)) }
+    }
+
+    /// The refusal of `what`, which needs `bytes`.
+    pub fn out_of_memory(&self, what: &str, bytes: f64) -> Error {
+        Error::TooLarge(format!(
             "{what} needs about {} of memory, and the budget is {}; \
              try a smaller board, or more memory (--memory)",
             Bytes(bytes),
             Bytes(self.memory_budget())
-        )))
+        ))
     }
 
     /// Runs `work`, which is not a count with work items, on the runner's threads.
     pub fn install<T: Send>(&self, work: impl FnOnce(&Context) -> T + Send) -> T {
-        self.pool.install(|| work(&Context::new(self, 0.0..1.0)))
+        self.pool.install(|| work(&Context::new(self, 0.0..1.0, None)))
     }
 
     pub(super) fn tell(&self, news: impl FnOnce(&dyn Observer)) {

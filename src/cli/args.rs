@@ -1,0 +1,195 @@
+//! The command line, as typed.
+
+use std::path::PathBuf;
+
+use clap::builder::RangedU64ValueParser;
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use gridcount::BigUint;
+use gridcount::board::{Cell, Format};
+use gridcount::paths::Method;
+use gridcount::run::{Bytes, Shard};
+
+const EXAMPLES: &str = "\
+Examples:
+  gridcount paths 12                          directed paths on 12×12
+  gridcount paths 9x11 --start 0,0 --end 8,10
+  gridcount cycles board.txt --mod 1000000007
+  gridcount sequence A120443 --to 16";
+
+/// Exact counts of Hamiltonian paths and cycles on grids.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten, next_help_heading = "Output")]
+    pub output: OutputArgs,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Count Hamiltonian paths; a path and its reverse differ
+    Paths(PathsArgs),
+    /// Count undirected Hamiltonian cycles
+    Cycles(CyclesArgs),
+    /// Compute an OEIS sequence as a b-file, or list the sequences
+    Sequence(SequenceArgs),
+    /// Recompute published values, and check the methods against each other
+    Verify(MachineArgs),
+    /// Count paths by each method, and tabulate count, time and memory
+    Compare(CompareArgs),
+    /// Add up the results of --shard
+    Merge(MergeArgs),
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct OutputArgs {
+    /// Print a JSON object for each result
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Drop the summary and the progress bar
+    #[arg(long, short, global = true)]
+    pub quiet: bool,
+}
+
+#[derive(Args)]
+pub struct PathsArgs {
+    #[command(flatten)]
+    pub ends: EndArgs,
+    /// Print the count from each cell, laid out as the board
+    #[arg(long)]
+    pub by_start: bool,
+    /// How to count
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub method: Method,
+    #[command(flatten)]
+    pub count: CountArgs,
+}
+
+#[derive(Args)]
+pub struct EndArgs {
+    /// Fix the first cell, in place of an S in the file
+    #[arg(long, value_name = "ROW,COL")]
+    pub start: Option<Cell>,
+    /// Fix the last cell, in place of an E in the file
+    #[arg(long, value_name = "ROW,COL")]
+    pub end: Option<Cell>,
+    /// Count a path and its reverse once
+    #[arg(long)]
+    pub undirected: bool,
+}
+
+#[derive(Args)]
+pub struct CyclesArgs {
+    /// How to count
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub method: Method,
+    #[command(flatten)]
+    pub count: CountArgs,
+}
+
+#[derive(Args)]
+pub struct CountArgs {
+    /// N, ROWSxCOLS, a file, or - for standard input
+    #[arg(required = true, value_name = "BOARD")]
+    pub boards: Vec<PathBuf>,
+    /// What the symbols in a board file mean [default: picture]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub format: Option<Format>,
+    /// Print the count modulo M
+    #[arg(long = "mod", value_name = "M", value_parser = modulus, allow_negative_numbers = true)]
+    pub modulus: Option<BigUint>,
+    /// Do part I of K, from 0, and print it as JSON for `merge`
+    #[arg(long, value_name = "I/K", conflicts_with = "double_check")]
+    pub shard: Option<Shard>,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct RunArgs {
+    /// Print the method and the expected memory and time, and count nothing
+    #[arg(long, conflicts_with = "stats")]
+    pub dry_run: bool,
+    /// Add peak memory, nodes or states, and the work items' number and times
+    #[arg(long)]
+    pub stats: bool,
+    /// Confirm the answer by a different decomposition
+    #[arg(long)]
+    pub double_check: bool,
+    /// Save work here from the first second [default: the state directory, after a minute]
+    #[arg(long, value_name = "DIR")]
+    pub checkpoint: Option<PathBuf>,
+    #[command(flatten)]
+    pub machine: MachineArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Running")]
+pub struct MachineArgs {
+    /// Ignore saved work
+    #[arg(long)]
+    pub fresh: bool,
+    /// The number of threads [default: every core]
+    #[arg(long, value_name = "N")]
+    pub threads: Option<usize>,
+    /// The most memory to use, such as 4GB [default: 90% of what is available]
+    #[arg(long, value_name = "SIZE")]
+    pub memory: Option<Bytes>,
+    /// Where to count
+    #[arg(long, value_enum, default_value_t)]
+    pub device: Device,
+}
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum Device {
+    #[default]
+    Cpu,
+}
+
+#[derive(Args)]
+pub struct SequenceArgs {
+    /// An A-number, such as A120443
+    #[arg(value_name = "ANUMBER")]
+    pub name: Option<String>,
+    /// The last index [default: as far as about 10 s reach]
+    #[arg(long, value_name = "N", requires = "name", value_parser = index())]
+    pub to: Option<usize>,
+    /// The first index [default: the entry's offset]
+    #[arg(long, value_name = "N", requires = "name", value_parser = index())]
+    pub from: Option<usize>,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
+#[derive(Args)]
+pub struct CompareArgs {
+    /// N, ROWSxCOLS, a file, or - for standard input
+    pub board: PathBuf,
+    /// What the symbols in a board file mean [default: picture]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub format: Option<Format>,
+    #[command(flatten)]
+    pub ends: EndArgs,
+    #[command(flatten)]
+    pub machine: MachineArgs,
+}
+
+#[derive(Args)]
+pub struct MergeArgs {
+    /// Files of shard results, or - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    pub files: Vec<PathBuf>,
+}
+
+fn modulus(text: &str) -> Result<BigUint, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|modulus| *modulus != BigUint::ZERO)
+        .ok_or("a modulus is a whole number, at least 1")
+}
+
+fn index() -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(..=1_000_000)
+}

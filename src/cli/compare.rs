@@ -1,0 +1,104 @@
+//! `compare`: the methods side by side.
+
+use gridcount::Error;
+use gridcount::paths::{Method, Paths};
+use gridcount::run::{Bytes, Outcome, Question, Seconds};
+use serde_json::json;
+
+use super::answer::{joined, summary};
+use super::args::{CompareArgs, OutputArgs};
+use super::failure::Result;
+use super::session::{Plans, Session};
+use super::{boards, console, questions, usage};
+
+const METHODS: [(&str, Method); 3] =
+    [("dfs", Method::Dfs), ("subset", Method::Subset), ("transfer", Method::Transfer)];
+/// A method that is forecast to take longer is skipped.
+const SECONDS: f64 = 10.0;
+
+enum Row {
+    /// The outcome, and the process's peak memory after it.
+    Counted(Outcome, Option<u64>),
+    Skipped(String),
+}
+
+pub fn run(args: &CompareArgs, output: OutputArgs) -> Result<()> {
+    boards::check_format_is_used(&[&args.board], args.format)?;
+    let paths = questions::plain_paths(&args.ends, boards::drawing(&args.board, args.format)?)?;
+    let session = Session::brief(&args.machine, output)?;
+    let mut plans =
+        METHODS.map(|(name, method)| (name, session.plan(&Paths { method, ..paths.clone() })));
+    // A process's peak only rises, so it is each method's own only if the smallest goes first.
+    plans.sort_by_key(|(_, plans)| {
+        plans.as_ref().map_or(0, |plans| plans.first.forecast.bytes as u64)
+    });
+    let mut rows = Vec::new();
+    for (name, plans) in plans {
+        let row = match plans.and_then(|plans| attempt(&session, &plans)) {
+            Err(Error::TooLarge(reason)) => Row::Skipped(reason),
+            row => row?,
+        };
+        rows.push((name, row));
+    }
+    rows.sort_by_key(|&(name, _)| name);
+
+    if !output.quiet {
+        let threads = console::plural(session.runner.threads(), "thread");
+        console::tell(format_args!("{}: {threads}", summary(&paths.describe())));
+    }
+    if output.json {
+        let methods: Vec<_> = rows.iter().map(|(name, row)| row.json(name)).collect();
+        console::print(joined([
+            json!({ "methods": methods, "threads": session.runner.threads() }),
+            paths.describe(),
+        ]))?;
+    } else {
+        console::print(format_args!("{:<10}{:>9}{:>9}  count", "method", "time", "memory"))?;
+        rows.iter()
+            .try_for_each(|(name, row)| console::print(format_args!("{name:<10}{}", row.text())))?;
+    }
+    let counts: Vec<_> =
+        rows.iter()
+            .filter_map(|(_, row)| {
+                if let Row::Counted(outcome, _) = row { Some(outcome.count()) } else { None }
+            })
+            .collect();
+    if counts.windows(2).any(|pair| pair[0] != pair[1]) {
+        return Err(Error::Failed("the methods disagree".into()).into());
+    }
+    Ok(())
+}
+
+fn attempt(session: &Session, plans: &Plans) -> gridcount::Result<Row> {
+    match plans.seconds(session.runner.threads()) {
+        seconds if seconds > SECONDS => {
+            Ok(Row::Skipped(format!("it would take about {}", Seconds(seconds))))
+        }
+        _ => Ok(Row::Counted(session.run(plans)?, usage::peak_memory())),
+    }
+}
+
+impl Row {
+    fn text(&self) -> String {
+        match self {
+            Self::Counted(outcome, peak) => {
+                let memory = peak.map_or("?".into(), |bytes| Bytes(bytes as f64).to_string());
+                format!(
+                    "{:>9}{memory:>9}  {}",
+                    Seconds(outcome.stats.seconds).to_string(),
+                    outcome.count()
+                )
+            }
+            Self::Skipped(reason) => format!("{:>9}{:>9}  skipped: {reason}", "-", "-"),
+        }
+    }
+
+    fn json(&self, method: &str) -> serde_json::Value {
+        match self {
+            Self::Counted(outcome, peak) => {
+                json!({ "method": method, "count": outcome.count().to_string(), "seconds": outcome.stats.seconds, "peak_memory_bytes": peak })
+            }
+            Self::Skipped(reason) => json!({ "method": method, "skipped": reason }),
+        }
+    }
+}

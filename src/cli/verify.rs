@@ -1,0 +1,35 @@
+//! `verify`: one line for each check.
+
+use gridcount::Error;
+use gridcount::sequences::{Check, verify};
+use serde_json::json;
+
+use super::args::{MachineArgs, OutputArgs};
+use super::console;
+use super::failure::Result;
+use super::session::Session;
+
+/// The longest that one term may take on one thread. It keeps the whole to well under 30 s.
+const SECONDS_PER_TERM: f64 = 1.5;
+
+pub fn run(machine: &MachineArgs, output: OutputArgs) -> Result<()> {
+    let session = Session::brief(machine, OutputArgs { quiet: true, ..output })?;
+    let mut failed = 0;
+    for check in verify(&session.runner, SECONDS_PER_TERM) {
+        let Check { subject, mismatches } = check?;
+        failed += mismatches.len();
+        console::print(match (output.json, mismatches.is_empty()) {
+            (true, ok) => {
+                json!({ "check": subject, "ok": ok, "mismatches": mismatches }).to_string()
+            }
+            (false, true) => format!("ok        {subject}"),
+            (false, false) => format!("MISMATCH  {subject}: {}", mismatches.join("; ")),
+        })?;
+    }
+    if failed > 0 {
+        Err(Error::Failed(format!("verify found {}", console::plural(failed, "wrong value")))
+            .into())
+    } else {
+        Ok(())
+    }
+}

@@ -1,0 +1,50 @@
+//! The size of a search tree, from a thin sample of each level.
+//!
+//! A single random branch nearly always dies early on these trees. A sample that is refilled to a
+//! fixed size on each level does not.
+
+use super::bits::Bits;
+use super::search::{Grid, Node};
+
+/// Roughly the number of nodes under `level`, or some number above `enough`. It is the same on
+/// every machine, as the number of work items depends on it.
+pub fn nodes<B: Bits>(grid: &Grid<B>, level: &[Node<B>], enough: f64) -> f64 {
+    let smallest = (8192 / B::CAPACITY).max(8);
+    let rough = sampled(grid, level, smallest, enough);
+    // A long search is worth a closer look, at a small share of its cost.
+    match ((rough / (100 * B::CAPACITY) as f64) as usize).min(smallest * smallest) {
+        closer if closer > smallest && rough <= enough => sampled(grid, level, closer, enough),
+        _ => rough,
+    }
+}
+
+fn sampled<B: Bits>(grid: &Grid<B>, level: &[Node<B>], sample_size: usize, enough: f64) -> f64 {
+    let mut level: Vec<_> = level.iter().map(|&node| (node, 1.0)).collect();
+    let mut total = 0.0;
+    let mut offset = 0.5;
+    while !level.is_empty() && total <= enough {
+        let weight: f64 = level.iter().map(|(_, weight)| weight).sum();
+        total += weight;
+        let spacing = if level.len() > sample_size { weight / sample_size as f64 } else { 0.0 };
+        // Multiples of the golden ratio spread evenly, so no position in the list is favoured.
+        offset = (offset + 0.618_033_988_749_895) % 1.0;
+        let mut owed = offset * spacing;
+        let mut next = Vec::new();
+        for (mut node, weight) in level {
+            if weight < spacing {
+                owed += weight;
+                if owed < spacing {
+                    continue;
+                }
+                owed -= spacing;
+            }
+            if node.rest.has_several() {
+                let children =
+                    grid.choices(&mut node).indices().map(|cell| node.moved_to(B::only(cell)));
+                next.extend(children.map(|child| (child, weight.max(spacing))));
+            }
+        }
+        level = next;
+    }
+    total
+}

@@ -1,0 +1,224 @@
+//! Picks a route, counters and moduli that fit in memory.
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use super::course::MAX_WIDTH;
+use super::engine::{Engine, Sweep};
+use super::forecast::{answer_bits, rough_states};
+use super::route::{Meeting, Route};
+use crate::board::{Board, Cell, Symmetry};
+use crate::number::{SPARE_BITS, primes_below};
+use crate::paths::problem::{Problem, Tally};
+use crate::run::{Forecast, Items, Plan, Runner};
+use crate::{Error, Result};
+
+const NAME: &str = "transfer";
+const MAX_CELLS: u128 = 1 << 24;
+/// Up to this many edges, large tiles would be mostly padding.
+const SMALL_TILE_EDGES: usize = 11;
+/// Past this many edges a layer takes terabytes, and even counting its blocks is slow.
+const MAX_EDGES: usize = 28;
+/// A 31-bit prime gives this much, and so do two 15-bit primes above [`SMALLEST_PRIME`].
+const BITS_PER_SHARE: f64 = 29.0;
+const SMALLEST_PRIME: u32 = 23_171;
+
+/// The transfer matrix for one problem.
+pub struct Transfer {
+    route: Arc<Route>,
+    tally: Tally,
+    /// The most edges that a cut between rows crosses.
+    edges: usize,
+}
+
+/// An engine, and the moduli to run it with.
+type Counters = (Engine, Items);
+
+impl Transfer {
+    /// Turns the board the cheaper way. A `variant` takes every sum in another order.
+    pub fn new(problem: &Problem, tally: Tally, variant: bool, runner: &Runner) -> Result<Self> {
+        let board = &problem.board;
+        let ways = [Symmetry::IDENTITY, Symmetry::TRANSPOSE].map(|turn| Way::new(problem, turn));
+        let way = ways
+            .iter()
+            .min_by(|a, b| a.work.total_cmp(&b.work).then(a.cols.cmp(&b.cols)))
+            .expect("there are two");
+        if board.area() > MAX_CELLS && way.edges <= MAX_EDGES {
+            return Err(Error::TooLarge(format!("{board} is past the limit of {MAX_CELLS} cells")));
+        }
+        if way.edges > MAX_EDGES || way.cols > MAX_WIDTH {
+            let bytes = 2.0 * rough_states(problem, way.edges);
+            let limit =
+                format!("{NAME} is limited to {MAX_WIDTH} cells across, {MAX_EDGES} of them open");
+            let needs =
+                runner.require_memory("this board", bytes).err().map(|error| format!("; {error}"));
+            return Err(Error::TooLarge(format!(
+                "{board} is too large: {limit}{}",
+                needs.unwrap_or_default()
+            )));
+        }
+        let turn = Symmetry { flip_rows: variant, flip_cols: variant, ..way.turn };
+        let middle = (way.cols - 1) / 2;
+        let middle = if variant { (middle + 1).min(way.cols - 1) } else { middle };
+        Ok(Self { route: Arc::new(Route::new(problem, turn, middle)), tally, edges: way.edges })
+    }
+
+    /// The time on one thread if memory were no object, which is the same on every machine.
+    pub fn ideal_seconds(&self) -> f64 {
+        self.sweep(self.exact().0, Meeting::Halfway).cost(1).expected.core_seconds
+    }
+
+    /// The quickest plan that fits, for counts that are wanted modulo `modulus` if there is one.
+    pub fn plan(&self, modulus: Option<&BigUint>, runner: &Runner) -> Result<Plan> {
+        let direct = self.direct(modulus);
+        let is_shard = runner.settings().shard.is_some();
+        // Every machine must deal the same work to a shard, whatever its memory.
+        let rebuilds = !is_shard || direct.is_empty();
+        let useful_shards = if direct.is_empty() { self.shares() } else { 1 };
+        let exact = (!is_shard).then(|| self.exact());
+        let rebuilt = [Engine::Residue32, Engine::Residue16].into_iter().filter(|_| rebuilds);
+        let counters = direct
+            .into_iter()
+            .chain(exact)
+            .chain(rebuilt.filter_map(|engine| self.rebuilt(engine)));
+        let mut plan =
+            self.first_that_fits(counters, &[Meeting::Halfway, Meeting::AboveLastRow], runner)?;
+        plan.useful_shards = useful_shards;
+        Ok(plan)
+    }
+
+    /// A plan that confirms another: it meets elsewhere, under moduli that no other plan uses.
+    pub fn check(&self, runner: &Runner) -> Result<Plan> {
+        let primes = |limit, count| {
+            Items::Residues(primes_below(limit).take(count).map(u64::from).collect())
+        };
+        let counters = [
+            (Engine::Residue32, primes(1 << 30, 1)),
+            (Engine::Residue16, primes(SMALLEST_PRIME, 2)),
+        ];
+        let mut plan = self.first_that_fits(
+            counters.into_iter(),
+            &[Meeting::AboveLastRow, Meeting::Halfway],
+            runner,
+        )?;
+        if let Items::Residues(moduli) = &plan.items {
+            plan.modulus = Some(moduli.iter().product());
+        }
+        Ok(plan)
+    }
+
+    fn exact(&self) -> Counters {
+        let is_small = self.edges <= SMALL_TILE_EDGES;
+        (if is_small { Engine::ExactSmallTiles } else { Engine::ExactLargeTiles }, Items::Sweep)
+    }
+
+    /// The engines that can count modulo `modulus` in one pass, the quickest first.
+    fn direct(&self, modulus: Option<&BigUint>) -> Vec<Counters> {
+        let Some(modulus) = modulus.and_then(|modulus| u64::try_from(modulus).ok()) else {
+            return Vec::new();
+        };
+        let mut engines = [Engine::Residue64, Engine::Residue32, Engine::Residue16];
+        if self.edges > SMALL_TILE_EDGES {
+            engines.rotate_left(1);
+        }
+        let engines = engines.into_iter().filter(|engine| modulus <= engine.max_modulus());
+        engines.map(|engine| (engine, Items::Residues(vec![modulus.max(2)]))).collect()
+    }
+
+    fn shares(&self) -> usize {
+        let bits = answer_bits(&self.route.down.problem) + SPARE_BITS as f64 + 1.0;
+        (bits / BITS_PER_SHARE).ceil() as usize
+    }
+
+    /// Enough primes to rebuild the answer, if `engine` has that many.
+    fn rebuilt(&self, engine: Engine) -> Option<Counters> {
+        let count = self.shares() * 4 / engine.lane_bytes();
+        let primes =
+            primes_below(engine.max_modulus() as u32).take_while(|&prime| prime > SMALLEST_PRIME);
+        let moduli: Vec<u64> = primes.take(count).map(u64::from).collect();
+        (moduli.len() == count).then_some((engine, Items::Residues(moduli)))
+    }
+
+    fn sweep(&self, engine: Engine, meeting: Meeting) -> Sweep<'_> {
+        Sweep { route: &self.route, tally: self.tally, meeting, engine }
+    }
+
+    fn first_that_fits(
+        &self,
+        counters: impl Iterator<Item = Counters>,
+        meetings: &[Meeting],
+        runner: &Runner,
+    ) -> Result<Plan> {
+        let mut least_bytes = f64::INFINITY;
+        for (engine, items) in counters {
+            for &meeting in meetings {
+                let cost = self.sweep(engine, meeting).cost(runner.threads());
+                if runner.fits(cost.most_bytes) {
+                    let core_seconds = cost.expected.core_seconds * items.count() as f64;
+                    return Ok(self.plan_with(
+                        engine,
+                        meeting,
+                        items,
+                        Forecast { core_seconds, ..cost.expected },
+                    ));
+                }
+                least_bytes = least_bytes.min(cost.most_bytes);
+            }
+        }
+        Err(runner.out_of_memory(NAME, least_bytes))
+    }
+
+    fn plan_with(
+        &self,
+        engine: Engine,
+        meeting: Meeting,
+        items: Items,
+        forecast: Forecast,
+    ) -> Plan {
+        let (route, tally) = (self.route.clone(), self.tally);
+        let moduli = if let Items::Residues(moduli) = &items { moduli.clone() } else { vec![0] };
+        Plan::new(NAME, items, forecast, move |item, context| {
+            Sweep { route: &route, tally, meeting, engine }.run(moduli[item], context)
+        })
+    }
+}
+
+/// One of the two directions to sweep in.
+struct Way {
+    turn: Symmetry,
+    cols: usize,
+    /// The most edges between two rows.
+    edges: usize,
+    /// Proportional to the time.
+    work: f64,
+}
+
+impl Way {
+    fn new(problem: &Problem, turn: Symmetry) -> Self {
+        let turned = problem.turned(turn);
+        let board = &turned.board;
+        let edges = edges_between_rows(board);
+        let states: f64 = edges.iter().map(|&edges| rough_states(problem, edges)).sum();
+        let mut work = states / edges.len() as f64 * board.rows() as f64;
+        if turned.turned(Symmetry::UPSIDE_DOWN) == turned {
+            work /= 2.0;
+        }
+        if board.cols() > MAX_WIDTH || board.rows() < 2 {
+            work = f64::INFINITY;
+        }
+        Self { turn, cols: board.cols(), edges: edges.into_iter().max().unwrap_or(0), work }
+    }
+}
+
+/// The number of edges below each row but the last; for a full rectangle, just once.
+fn edges_between_rows(board: &Board) -> Vec<usize> {
+    if board.is_full() || board.rows() < 2 {
+        return vec![board.cols()];
+    }
+    let crosses =
+        |row, col| board.is_open(Cell::new(row - 1, col)) && board.is_open(Cell::new(row, col));
+    (1..board.rows())
+        .map(|row| (0..board.cols()).filter(|&col| crosses(row, col)).count())
+        .collect()
+}

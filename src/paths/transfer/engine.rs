@@ -1,0 +1,90 @@
+//! The kinds of counter and tile that a sweep can run with.
+
+use super::by_end::by_end;
+use super::counter::{Counter, Exact, Residue};
+use super::route::{Meeting, Route};
+use super::sweeper::Sweeper;
+use super::total::total;
+use crate::Result;
+use crate::paths::problem::{Tally, on_open_cells};
+use crate::run::{Context, Counts};
+
+/// A kind of counter and a size of tile. Small tiles waste less on padding; large ones spend less
+/// on bookkeeping.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Engine {
+    ExactSmallTiles,
+    ExactLargeTiles,
+    Residue64,
+    Residue32,
+    Residue16,
+}
+
+impl Engine {
+    pub const fn tile_side(self) -> usize {
+        match self {
+            Self::ExactSmallTiles | Self::Residue64 => 8,
+            Self::ExactLargeTiles | Self::Residue32 => 16,
+            Self::Residue16 => 32,
+        }
+    }
+
+    pub const fn lane_bytes(self) -> usize {
+        match self {
+            Self::Residue32 => 4,
+            Self::Residue16 => 2,
+            _ => 8,
+        }
+    }
+
+    pub const fn is_exact(self) -> bool {
+        matches!(self, Self::ExactSmallTiles | Self::ExactLargeTiles)
+    }
+
+    /// The largest modulus that a residue engine takes.
+    pub const fn max_modulus(self) -> u64 {
+        1 << (8 * self.lane_bytes() - 1)
+    }
+}
+
+/// All that defines a sweep but its modulus.
+#[derive(Debug, Clone, Copy)]
+pub struct Sweep<'a> {
+    pub route: &'a Route,
+    pub tally: Tally,
+    pub meeting: Meeting,
+    pub engine: Engine,
+}
+
+impl Sweep<'_> {
+    /// The counts, modulo `modulus` unless the engine is exact.
+    pub fn run(self, modulus: u64, context: &Context) -> Result<Counts> {
+        use Engine::{ExactLargeTiles, ExactSmallTiles, Residue16, Residue32, Residue64};
+        let exact = Exact::new(self.route.down.growth_bits());
+        match self.engine {
+            ExactSmallTiles => self.run_with::<_, { ExactSmallTiles.tile_side() }>(exact, context),
+            ExactLargeTiles => self.run_with::<_, { ExactLargeTiles.tile_side() }>(exact, context),
+            Residue64 => {
+                self.run_with::<_, { Residue64.tile_side() }>(Residue::<u64>::new(modulus), context)
+            }
+            Residue32 => {
+                self.run_with::<_, { Residue32.tile_side() }>(Residue::<u32>::new(modulus), context)
+            }
+            Residue16 => {
+                self.run_with::<_, { Residue16.tile_side() }>(Residue::<u16>::new(modulus), context)
+            }
+        }
+    }
+
+    fn run_with<C: Counter, const N: usize>(self, counter: C, context: &Context) -> Result<Counts> {
+        let sweeper = &mut Sweeper::<C, N>::new(counter, context);
+        if self.tally == Tally::Total {
+            return Ok(vec![total(sweeper, self.route, self.meeting)?]);
+        }
+        let mut counts = by_end(sweeper, self.route)?;
+        let (turn, turned) = (self.route.turn, &self.route.down.problem.board);
+        let board = turn.inverse().board(turned);
+        let take = |cell| std::mem::take(&mut counts[turned.index(turn.cell(&board, cell))]);
+        Ok(on_open_cells(&board, board.cells().map(take).collect()))
+    }
+}

@@ -1,0 +1,141 @@
+//! The counts of every state of one cut, and their passage across half a row.
+
+use std::io::{self, Read, Write};
+use std::sync::{Arc, Mutex};
+
+use bytemuck::{cast_slice, cast_slice_mut};
+use crossbeam_utils::atomic::AtomicCell;
+use rayon::prelude::*;
+
+use super::counter::{Counter, Lane};
+use super::course::LEFT;
+use super::kernel::{Kernel, Stored, Tile, zero_tile};
+use super::layout::{Block, Layout};
+use super::steps::Step;
+use crate::Result;
+use crate::run::Context;
+
+/// A column of tiles: the lowest limb from top to bottom, then the next, as far as any is not zero.
+pub type Strip<L, const N: usize> = Vec<Stored<L, N>>;
+
+/// The counts on one cut.
+#[derive(Clone)]
+pub struct Layer<L, const N: usize> {
+    pub layout: Arc<Layout>,
+    /// The side that the last step carried. The strips run along it, and so do a tile's rows.
+    carried: usize,
+    strips: Vec<Strip<L, N>>,
+}
+
+impl<L: Lane, const N: usize> Layer<L, N> {
+    /// The layer above the first row: one way to have no strand.
+    pub fn start(layout: Layout) -> Self {
+        let mut strip = vec![None; layout.groups[LEFT][0].height];
+        strip[0].insert(zero_tile())[0].0[0] = L::from_i64(1);
+        Self { layout: Arc::new(layout), carried: LEFT, strips: vec![strip] }
+    }
+
+    /// Writes a layer that lies between two rows: each strip's length, then for each of its tiles
+    /// a byte, 0 if the tile is all zero, or 1 and the tile.
+    pub fn write(&self, file: &mut dyn Write) -> io::Result<()> {
+        for strip in &self.strips {
+            file.write_all(&(strip.len() as u64).to_le_bytes())?;
+            for tile in strip {
+                file.write_all(&[tile.is_some().into()])?;
+                tile.iter()
+                    .flat_map(|tile| tile.iter())
+                    .try_for_each(|row| file.write_all(cast_slice(&row.0)))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads what [`Self::write`] wrote of a layer with this layout.
+    pub fn read(layout: Layout, file: &mut dyn Read) -> io::Result<Self> {
+        let mut strips =
+            vec![Vec::new(); layout.groups[LEFT].iter().map(|group| group.width).sum()];
+        for strip in &mut strips {
+            for _ in 0..u64::from_le_bytes(read_bytes(file)?) {
+                let mut tile = (read_bytes(file)? == [1]).then(zero_tile);
+                (tile.iter_mut().flat_map(|tile| tile.iter_mut()))
+                    .try_for_each(|row| file.read_exact(cast_slice_mut(&mut row.0)))?;
+                strip.push(tile);
+            }
+        }
+        Ok(Self { layout: Arc::new(layout), carried: LEFT, strips })
+    }
+
+    /// The limbs, lowest first, of the tile of `block` at this position on the left and right sides.
+    pub fn limbs(
+        &self,
+        block: &Block,
+        position: [usize; 2],
+    ) -> impl Iterator<Item = Option<&Tile<L, N>>> + Clone {
+        let (strip, first, height) = self.layout.address(self.carried, block, position);
+        self.strips[strip].iter().skip(first).step_by(height).map(Option::as_deref)
+    }
+
+    /// The memory that the tiles take.
+    pub fn bytes(&self) -> usize {
+        self.strips.iter().flatten().flatten().count() * size_of::<Tile<L, N>>()
+    }
+
+    /// The layer after `step`. It takes over this one's tiles, so the two never both exist.
+    pub fn advance<C: Counter<Lane = L>>(
+        self,
+        step: &Step,
+        kernels: &[Mutex<Kernel<C, N>>],
+        context: &Context,
+    ) -> Result<Self> {
+        let (layout, carried) = (&*self.layout, 1 - step.side);
+        // Each new strip crosses many old ones, and takes different tiles from them.
+        let shared =
+            |strip: Strip<L, N>| strip.into_iter().map(AtomicCell::new).collect::<Vec<_>>();
+        let old_strips: Vec<_> = self.strips.into_iter().map(shared).collect();
+
+        let take_strip = |class: usize, column: usize| {
+            let height = layout.groups[carried][class].height;
+            let mut strip = Vec::new();
+            for block in layout.stacked(carried, class) {
+                for row in 0..layout.groups[step.side][block.class[step.side]].width {
+                    let mut position = [row; 2];
+                    position[carried] = column;
+                    let (old, first, old_height) = layout.address(self.carried, block, position);
+                    for (limb, tile) in
+                        old_strips[old].iter().skip(first).step_by(old_height).enumerate()
+                    {
+                        if strip.len() == limb * height {
+                            strip.resize_with((limb + 1) * height, || None);
+                        }
+                        strip[limb * height + block.offset[carried] + row] = tile.take();
+                    }
+                }
+            }
+            strip
+        };
+        let advance_strip = |(class, column): (usize, usize)| {
+            context.check_cancelled()?;
+            let strip = take_strip(class, column);
+            if strip.is_empty() {
+                return Ok(strip);
+            }
+            let mut kernel = kernels[rayon::current_thread_index().unwrap_or(0)].lock().unwrap();
+            Ok(kernel.run(&step.programs[class], strip))
+        };
+
+        let groups = layout.groups[carried].iter().enumerate();
+        let columns: Vec<_> = groups
+            .flat_map(|(class, group)| (0..group.width).map(move |column| (class, column)))
+            .collect();
+        let columns =
+            columns.into_par_iter().with_min_len(layout.min_parallel_len()).with_max_len(8);
+        let strips = columns.map(advance_strip).collect::<Result<_>>()?;
+        Ok(Self { layout: step.after.clone(), carried, strips })
+    }
+}
+
+pub fn read_bytes<const LEN: usize>(file: &mut dyn Read) -> io::Result<[u8; LEN]> {
+    let mut bytes = [0; LEN];
+    file.read_exact(&mut bytes)?;
+    Ok(bytes)
+}

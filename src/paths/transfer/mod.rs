@@ -1,0 +1,35 @@
+//! Counts by a transfer matrix, in time and memory proportional to 3^width.
+//!
+//! The classical state of a cut says which edges are in use and how their strands pair up behind
+//! it. Pairing is not local: joining two strands relabels others far away, which takes a table
+//! look-up for every counter. Here a state only gives each strand one of two colours, and closed
+//! loops cancel by sign (see [`rule`]), as in the O(n) loop model at n = 0. That makes every step
+//! local, which gives three things:
+//!
+//! - half a row does the same additions for every pattern on the other half, so it runs on whole
+//!   vectors and in cache ([`program`], [`kernel`]);
+//! - two sweeps join by a dot product ([`meet`]), so each needs only half of the answer's bits, and
+//!   a board that is its own mirror image needs only one;
+//! - a cut that has both ends of the path behind it costs no more than one that has none.
+
+mod by_end;
+mod choice;
+mod counter;
+mod course;
+mod engine;
+mod forecast;
+mod kernel;
+mod layer;
+mod layout;
+mod meet;
+mod program;
+mod route;
+mod rule;
+mod side;
+mod steps;
+mod sweeper;
+#[cfg(test)]
+mod tests;
+mod total;
+
+pub use choice::Transfer;

@@ -1,0 +1,62 @@
+//! The way that a count crosses a board: which way up, and where two sweeps meet.
+
+use std::fmt;
+
+use super::course::Course;
+use crate::board::Symmetry;
+use crate::paths::problem::Problem;
+
+/// A problem turned for sweeping, from the top and from the bottom.
+#[derive(Debug)]
+pub struct Route {
+    /// How the problem was turned.
+    pub turn: Symmetry,
+    pub down: Course,
+    /// The sweep from the bottom, unless it is the same as the one from the top.
+    up: Option<Course>,
+}
+
+impl Route {
+    /// `middle` is the last column of each row's first half.
+    pub fn new(problem: &Problem, turn: Symmetry, middle: usize) -> Self {
+        let turned = problem.turned(turn);
+        let upside_down = turned.turned(Symmetry::UPSIDE_DOWN);
+        let up = (upside_down != turned).then(|| Course::new(upside_down, middle));
+        Self { turn, down: Course::new(turned, middle), up }
+    }
+
+    pub fn up(&self) -> &Course {
+        self.up.as_ref().unwrap_or(&self.down)
+    }
+
+    pub fn is_mirrored(&self) -> bool {
+        self.up.is_none()
+    }
+}
+
+impl fmt::Display for Route {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Symmetry { flip_rows, flip_cols, transpose } = self.turn;
+        let turn = u8::from(flip_rows) + 2 * u8::from(flip_cols) + 4 * u8::from(transpose);
+        write!(f, "turn {turn}, middle column {}", self.down.middle())
+    }
+}
+
+/// Where the two sweeps meet.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Meeting {
+    /// The quickest.
+    Halfway,
+    /// Only one full layer exists at a time, as one row reaches few states.
+    AboveLastRow,
+}
+
+impl Meeting {
+    /// How many of a board's rows are swept from the bottom: at least one, and at most half.
+    pub fn lower_rows(self, rows: usize) -> usize {
+        match self {
+            Self::Halfway => rows / 2,
+            Self::AboveLastRow => 1,
+        }
+    }
+}

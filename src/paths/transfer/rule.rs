@@ -1,0 +1,152 @@
+//! What may happen at one cell.
+//!
+//! Strands are red or blue. Only red ones may end, and a closed blue loop weighs −1, so every
+//! closed loop, summed over its two colours, weighs 0. What is left is the single red path.
+//!
+//! The −1 comes from local signs. With j blue strands to its left, a blue strand's turn weighs
+//! (−1)^j where two new edges part and −(−1)^j where two edges join. A zigzag then weighs 1, and
+//! so any loop weighs what the smallest does: −1.
+
+/// What crosses the cut in one column, in two bits. The column of the cell swept last stands for
+/// both of that cell's outgoing edges, before the choice between down and right is made.
+pub type Strand = u8;
+
+pub const NONE: Strand = 0;
+pub const RED: Strand = 1;
+pub const BLUE: Strand = 2;
+/// Both outgoing edges, of one colour that is not chosen yet.
+pub const PAIR: Strand = 3;
+
+/// How many free ends lie on black and on white cells behind the cut.
+pub type Sector = [u8; 2];
+
+/// The number of distinct [`sector_index`] values.
+pub const SECTORS: usize = 9;
+
+pub fn sector_index([black, white]: Sector) -> usize {
+    usize::from(3 * black + white)
+}
+
+/// Every sector that at most `free` ends can make.
+pub fn sectors(free: [u8; 2]) -> impl Iterator<Item = Sector> + Clone {
+    (0..=free[0]).flat_map(move |black| (0..=free[1]).map(move |white| [black, white]))
+}
+
+/// The strands that a column with this many edges can hold.
+pub fn strands(edges: u8) -> std::ops::RangeInclusive<Strand> {
+    NONE..=[NONE, BLUE, PAIR][usize::from(edges)]
+}
+
+/// What the path does at a cell.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Role {
+    Hole,
+    Through,
+    FixedEnd,
+    /// A free end of this colour may lie here.
+    MayEnd(u8),
+    /// A free end of this colour does lie here.
+    MustEnd(u8),
+}
+
+/// A cell's role and its outgoing edges.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Spot {
+    pub role: Role,
+    pub down: bool,
+    pub right: bool,
+}
+
+/// One way across a cell.
+#[derive(Debug, Clone, Copy)]
+pub struct Move {
+    /// What the previous cell sends down.
+    pub down: Strand,
+    /// What leaves this cell.
+    pub leaving: Strand,
+    pub sector: Sector,
+    pub negative: bool,
+}
+
+impl Spot {
+    pub const WALL: Self = Self { role: Role::Hole, down: false, right: false };
+
+    pub fn outgoing_edges(self) -> u8 {
+        u8::from(self.down) + u8::from(self.right)
+    }
+
+    /// The ways to send `leaving` on, as (down, right).
+    fn partings(self, leaving: Strand) -> impl Iterator<Item = (Strand, Strand)> {
+        let ways = match leaving {
+            NONE => [Some((NONE, NONE)), None],
+            PAIR => [Some((RED, RED)), Some((BLUE, BLUE))],
+            one => [Some((one, NONE)), Some((NONE, one))],
+        };
+        ways.into_iter().flatten().filter(move |&(down, right)| {
+            (self.down || down == NONE) && (self.right || right == NONE)
+        })
+    }
+
+    /// The ways to take in two edges, as what leaves and the sector after.
+    fn meetings(
+        self,
+        left: Strand,
+        up: Strand,
+        sector: Sector,
+    ) -> impl Iterator<Item = (Strand, Sector)> {
+        let passing = match (left, up) {
+            (NONE, NONE) => Some(PAIR),
+            (NONE, one) | (one, NONE) => Some(one),
+            _ => (left == up).then_some(NONE),
+        };
+        let ending = match (left, up) {
+            (NONE, NONE) => Some(RED),
+            (NONE, RED) | (RED, NONE) => Some(NONE),
+            _ => None,
+        };
+        let mut ended = sector;
+        if let Role::MayEnd(colour) | Role::MustEnd(colour) = self.role {
+            ended[usize::from(colour)] += 1;
+        }
+        let (passing, ending) = match self.role {
+            Role::Hole => (Some(NONE), None),
+            Role::Through => (passing, None),
+            Role::MayEnd(_) => (passing, ending),
+            Role::FixedEnd | Role::MustEnd(_) => (None, ending),
+        };
+        (passing.zip(Some(sector)).into_iter().chain(ending.zip(Some(ended))))
+            .filter(move |(leaving, _)| strands(self.outgoing_edges()).contains(leaving))
+    }
+
+    /// The ways to send `held` on from `previous` and to cross this cell, which `up` enters from
+    /// above. `odd_blue` is the parity of the blue strands to the left of `previous`.
+    pub fn moves(
+        self,
+        previous: Self,
+        held: Strand,
+        up: Strand,
+        sector: Sector,
+        odd_blue: bool,
+    ) -> impl Iterator<Item = Move> {
+        previous.partings(held).flat_map(move |(down, right)| {
+            let parting_sign = down == BLUE && right == BLUE && odd_blue;
+            let joining_sign = right == BLUE && up == BLUE && odd_blue == (down == BLUE);
+            let negative = parting_sign != joining_sign;
+            self.meetings(right, up, sector).map(move |(leaving, sector)| Move {
+                down,
+                leaving,
+                sector,
+                negative,
+            })
+        })
+    }
+}
+
+/// A bound on the bits that a counter can gain across `cells` cells.
+///
+/// A state has at most two predecessors in its own sector, and two more where an end may lie. The
+/// ends can be placed in at most C(cells, 0) + … + C(cells, free_ends) ways.
+pub fn growth_bits(cells: u32, free_ends: u8) -> u32 {
+    let placements: u32 = (0..=u32::from(free_ends)).map(|k| num_integer::binomial(cells, k)).sum();
+    cells + placements.next_power_of_two().ilog2()
+}

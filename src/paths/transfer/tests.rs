@@ -1,0 +1,114 @@
+//! Every engine, meeting and middle column against the search, which `tests/paths.rs` checks
+//! against a naive counter.
+
+use num_bigint::BigUint;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::counter::Exact;
+use super::course::Course;
+use super::engine::{Engine, Sweep};
+use super::forecast::answer_bits;
+use super::route::{Meeting, Route};
+use super::steps::Steps;
+use super::sweeper::Sweeper;
+use super::total::total;
+use crate::board::{Board, Cell, Symmetry};
+use crate::paths::Method;
+use crate::paths::problem::{Problem, Tally};
+use crate::run::{InstructionSet, Runner, Settings};
+
+fn problems(sides: std::ops::RangeInclusive<usize>) -> impl Strategy<Value = Problem> {
+    let numbers = |most| prop::collection::vec(0..1000usize, 0..=most);
+    let parts = (sides.clone(), sides, numbers(4), numbers(2), any::<bool>());
+    parts.prop_filter_map("plainly impossible", |(rows, cols, holes, fixed, is_cycle)| {
+        let cell = |number: &usize| Cell::new(number / cols % rows, number % cols);
+        let board = Board::from_fn(rows, cols, |open| !holes.iter().any(|hole| cell(hole) == open));
+        let mut fixed: Vec<Cell> =
+            fixed.iter().map(cell).filter(|&end| board.is_open(end) && !is_cycle).collect();
+        fixed.dedup();
+        (board.open_count() > 1 && board.trimmed().0 == board).then_some(())?;
+        Problem::new(board, fixed, if is_cycle { 0 } else { 2 })
+    })
+}
+
+fn runners() -> Vec<Runner> {
+    let runner = |(instructions, threads)| {
+        Runner::new(Settings { instructions, threads: Some(threads), ..Settings::default() })
+            .unwrap()
+    };
+    InstructionSet::available().into_iter().zip(1..).map(runner).collect()
+}
+
+fn counted(method: Method, problem: &Problem, tally: Tally, runner: &Runner) -> Vec<BigUint> {
+    runner.run(&method.plan(problem, tally, None, runner).unwrap()).unwrap().counts
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 48,
+        rng_seed: RngSeed::Fixed(2),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn every_engine_agrees_with_the_search(
+        problem in problems(2..=6),
+        turn in prop::sample::select(Symmetry::all().collect::<Vec<_>>()),
+        middle in 0..6usize,
+        tally in prop::sample::select(&[Tally::Total, Tally::ByEnd]),
+        meeting in prop::sample::select(&[Meeting::Halfway, Meeting::AboveLastRow]),
+        below_largest in prop_oneof![Just(0), 0..32_000u64],
+        small_modulus in prop::option::of(2..50u64),
+    ) {
+        use Engine::{ExactLargeTiles, ExactSmallTiles, Residue16, Residue32, Residue64};
+        let tally = if problem.free_ends() == 0 { Tally::Total } else { tally };
+        let runners = runners();
+        let expected = counted(Method::Dfs, &problem, tally, &runners[0]);
+        let route = &Route::new(&problem, turn, middle % problem.turned(turn).board.cols());
+        for engine in [ExactSmallTiles, ExactLargeTiles, Residue64, Residue32, Residue16] {
+            let modulus = small_modulus.unwrap_or(engine.max_modulus() - below_largest);
+            let reduced = |count: &BigUint| if engine.is_exact() { count.clone() } else { count % modulus };
+            for runner in &runners {
+                let counts = runner.install(|context| Sweep { route, tally, meeting, engine }.run(modulus, context));
+                prop_assert_eq!(counts?, expected.iter().map(reduced).collect::<Vec<_>>(), "{:?}", engine);
+            }
+        }
+    }
+
+    #[test]
+    fn carries_cross_many_narrow_limbs(problem in problems(5..=10), limb_bits in 3..12u32) {
+        let route = Route::new(&problem, Symmetry::IDENTITY, problem.board.cols() / 2);
+        for runner in &runners() {
+            let count = runner.install(|context| {
+                total(&mut Sweeper::<_, 16>::new(Exact::new(63 - limb_bits), context), &route, Meeting::Halfway)
+            });
+            prop_assert_eq!(vec![count?], counted(Method::Transfer, &problem, Tally::Total, runner));
+        }
+    }
+
+    #[test]
+    fn the_estimate_of_bits_is_generous(problem in problems(2..=11)) {
+        let count = &counted(Method::Transfer, &problem, Tally::Total, &runners()[0])[0];
+        prop_assert!(count.bits() as f64 <= answer_bits(&problem) + 1.0);
+    }
+
+    /// Exact counters rest on this: no program multiplies a limb by more than the stated bound.
+    #[test]
+    fn no_program_outgrows_the_room_above_a_limb(problem in problems(2..=12)) {
+        let middle = problem.board.cols() / 2;
+        let (course, mut steps) = (Course::new(problem, middle), Steps::new(8));
+        for half_row in (0..course.rows().min(3)).flat_map(|row| course.half_rows(row, None)) {
+            let before = steps.layout(&half_row.before);
+            for program in &steps.step(half_row, &before).programs {
+                let mut sizes = vec![1u64; program.slots];
+                sizes[program.inputs] = 0;
+                for addition in &program.additions {
+                    sizes[addition.target as usize] = sizes[addition.first as usize] + sizes[addition.second as usize / 2];
+                }
+                prop_assert!(sizes.iter().all(|&size| size <= 1 << course.growth_bits()));
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! The total: sweep up from the bottom, then down from the top, and join the two.
+
+use std::io::{self, Read, Write};
+
+use num_bigint::BigUint;
+
+use super::counter::Counter;
+use super::layer::{Layer, read_bytes};
+use super::route::{Meeting, Route};
+use super::sweeper::Sweeper;
+use crate::Result;
+
+/// The number of solutions.
+pub fn total<C: Counter, const N: usize>(
+    sweeper: &mut Sweeper<C, N>,
+    route: &Route,
+    meeting: Meeting,
+) -> Result<BigUint> {
+    let rows = route.down.rows();
+    let lower_rows = meeting.lower_rows(rows);
+    // On a mirrored board the upper sweep goes on from where the lower one stopped.
+    let first_upper_row = if route.is_mirrored() { lower_rows } else { 0 };
+    let crossings = rows - first_upper_row;
+    let upper_row = |crossed: usize| first_upper_row + crossed - lower_rows;
+
+    let context = sweeper.context;
+    let label = format!("total, {route}, {lower_rows} lower rows, {}", sweeper.label());
+    let read = |file: &mut dyn Read| {
+        let crossed = u64::from_le_bytes(read_bytes(file)?) as usize;
+        let mut layers = vec![sweeper.read(route.up(), crossed.min(lower_rows), file)?];
+        if crossed > lower_rows {
+            layers.push(sweeper.read(&route.down, upper_row(crossed), file)?);
+        }
+        io::Result::Ok((crossed, layers))
+    };
+    let (saved, mut layers) =
+        context.saved_state(&label, read).unwrap_or_else(|| (0, vec![sweeper.start(route.up())]));
+
+    for crossed in saved..crossings {
+        if crossed == lower_rows {
+            layers.push(if route.is_mirrored() {
+                layers[0].clone()
+            } else {
+                sweeper.start(&route.down)
+            });
+        }
+        let (course, row) = if crossed < lower_rows {
+            (route.up(), crossed)
+        } else {
+            (&route.down, upper_row(crossed))
+        };
+        let layer = layers.pop().expect("the last layer is the one that moves");
+        layers.push(sweeper.cross(course, layer, row, None)?);
+
+        context.progress((crossed + 1) as f64 / (crossings + 1) as f64);
+        let write = |file: &mut dyn Write| {
+            file.write_all(&(crossed as u64 + 1).to_le_bytes())?;
+            layers.iter().try_for_each(|layer| layer.write(file))
+        };
+        context.offer_state(&label, || layers.iter().map(Layer::bytes).sum(), write);
+    }
+    sweeper.meet(&route.down, [&layers[layers.len() - 1], &layers[0]])
+}

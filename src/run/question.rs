@@ -1,0 +1,59 @@
+//! What every kind of count has in common.
+
+use num_bigint::BigUint;
+use serde_json::Value;
+
+use super::{Counts, Plan, Runner};
+use crate::{Error, Result};
+
+/// Something to count.
+pub trait Question {
+    /// The problem as understood, as a JSON object. Two questions with the same description have
+    /// the same answer, but for their modulus.
+    fn describe(&self) -> Value;
+
+    /// The answer is wanted modulo this.
+    fn modulus(&self) -> Option<&BigUint>;
+
+    /// Picks a method and divides the work into items. Callers want [`Self::plan`].
+    fn divide(&self, runner: &Runner) -> Result<Plan>;
+
+    /// Divides the work in a really different way. Callers want [`Self::second_plan`].
+    fn divide_otherwise(&self, runner: &Runner) -> Result<Plan>;
+
+    /// The plan that answers the question. It is quick to make, and counts nothing.
+    fn plan(&self, runner: &Runner) -> Result<Plan> {
+        labelled(self, || self.divide(runner))
+    }
+
+    /// A plan to confirm the first with, through [`Runner::run_checked`].
+    fn second_plan(&self, runner: &Runner) -> Result<Plan> {
+        let mut plan = labelled(self, || self.divide_otherwise(runner))?;
+        // Its saved items must never be mistaken for the first plan's.
+        plan.problem["double_check"] = true.into();
+        Ok(plan)
+    }
+
+    /// The answer: one number, or one for each cell or coefficient.
+    fn counts(&self, runner: &Runner) -> Result<Counts> {
+        Ok(runner.run(&self.plan(runner)?)?.counts)
+    }
+
+    /// The first number of the answer, which for most questions is the only one.
+    fn count(&self, runner: &Runner) -> Result<BigUint> {
+        Ok(self.counts(runner)?.into_iter().next().unwrap_or_default())
+    }
+}
+
+fn labelled(
+    question: &(impl Question + ?Sized),
+    divide: impl FnOnce() -> Result<Plan>,
+) -> Result<Plan> {
+    if question.modulus() == Some(&BigUint::ZERO) {
+        return Err(Error::Input("--mod must be at least 1".into()));
+    }
+    let mut plan = divide()?;
+    plan.problem = question.describe();
+    plan.modulus = question.modulus().cloned().or(plan.modulus);
+    Ok(plan)
+}

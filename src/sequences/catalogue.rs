@@ -1,0 +1,57 @@
+//! The sequences, each with its entry's offset and conventions.
+
+use super::Sequence;
+use crate::board::{Board, Cell};
+use crate::paths::{Cycles, Paths};
+
+macro_rules! sequence {
+    ($name:literal, $offset:literal, $title:literal, |$n:ident| $question:expr) => {
+        Sequence {
+            name: $name,
+            title: $title,
+            offset: $offset,
+            question: |$n| Box::new($question),
+            published: include_str!(concat!("published/", $name, ".txt")),
+        }
+    };
+}
+
+/// Every sequence that gridcount computes.
+pub static SEQUENCES: &[Sequence] = &[
+    sequence!("A096969", 1, "Directed Hamiltonian paths on n×n", |n| Paths::new(square(n))),
+    sequence!("A120443", 1, "Undirected Hamiltonian paths on n×n", |n| undirected(square(n))),
+    sequence!("A003763", 1, "Hamiltonian cycles on 2n×2n", |n| Cycles::new(square(2 * n))),
+    sequence!("A001184", 0, "Hamiltonian paths between opposite corners of (2n+1)×(2n+1)", |n| {
+        from_corner(2 * n + 1, Some(Cell::new(2 * n, 2 * n)))
+    }),
+    sequence!("A000532", 1, "Hamiltonian paths between two corners on one side of n×n", |n| {
+        from_corner(n, Some(Cell::new(n - 1, 0)))
+    }),
+    sequence!("A145157", 1, "Hamiltonian paths from a corner of n×n", |n| from_corner(n, None)),
+    sequence!("A332307", 1, "Undirected Hamiltonian paths on m×n, by antidiagonals", |n| {
+        let (row, place) = in_triangle(n - 1);
+        undirected(Board::rectangle(place + 1, row - place + 1))
+    }),
+    sequence!("A321172", 2, "Hamiltonian cycles on m×n, by rows of 2 ≤ n ≤ m", |n| {
+        let (row, place) = in_triangle(n - 2);
+        Cycles::new(Board::rectangle(row + 2, place + 2))
+    }),
+];
+
+fn square(side: usize) -> Board {
+    Board::rectangle(side, side)
+}
+
+fn undirected(board: Board) -> Paths {
+    Paths { undirected: true, ..Paths::new(board) }
+}
+
+fn from_corner(side: usize, end: Option<Cell>) -> Paths {
+    Paths { start: Some(Cell::new(0, 0)), end, ..Paths::new(square(side)) }
+}
+
+/// The row of a triangle that holds the entry with this index, and its place there, all from 0.
+fn in_triangle(index: usize) -> (usize, usize) {
+    let row = ((8 * index + 1).isqrt() - 1) / 2;
+    (row, index - row * (row + 1) / 2)
+}

@@ -1,0 +1,80 @@
+//! Recomputes published values, and checks the methods against each other.
+
+use super::{SEQUENCES, Sequence};
+use crate::board::{Board, Cell};
+use crate::paths::{Method, Paths};
+use crate::run::{Question, Runner};
+use crate::{BigUint, Error, Result};
+
+/// One thing that [`verify`] looked at.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Check {
+    /// What was compared.
+    pub subject: String,
+    /// What was wrong, if anything.
+    pub mismatches: Vec<String>,
+}
+
+/// Checks each published term that is forecast to take at most `core_seconds`, and then the
+/// methods. Each check is computed when the iterator reaches it.
+pub fn verify(runner: &Runner, core_seconds: f64) -> impl Iterator<Item = Result<Check>> {
+    let sequences =
+        SEQUENCES.iter().map(move |sequence| check_published(sequence, runner, core_seconds));
+    sequences.chain(std::iter::once_with(|| check_methods(runner)))
+}
+
+fn check_published(sequence: &Sequence, runner: &Runner, core_seconds: f64) -> Result<Check> {
+    let (mut terms, mut last, mut mismatches) = (0, sequence.offset, Vec::new());
+    for (n, published) in sequence.published() {
+        let plan = match sequence.question(n).plan(runner) {
+            Ok(plan)
+                if plan.forecast.core_seconds <= core_seconds
+                    && runner.fits(plan.forecast.bytes) =>
+            {
+                plan
+            }
+            Ok(_) | Err(Error::TooLarge(_)) if terms > 0 => break,
+            other => other?,
+        };
+        let computed: BigUint = runner.run(&plan)?.counts.iter().sum();
+        if computed != published {
+            mismatches
+                .push(format!("term {n} is published as {published}, but computed as {computed}"));
+        }
+        (terms, last) = (terms + 1, n);
+    }
+    Ok(Check { subject: format!("{}: {terms} terms, to n = {last}", sequence.name), mismatches })
+}
+
+/// Compares the methods by start on 5×5, whole and with each cell in turn as a hole.
+fn check_methods(runner: &Runner) -> Result<Check> {
+    let holes = Board::rectangle(5, 5).cells().map(Some).chain([None::<Cell>]);
+    let boards: Vec<Board> =
+        holes.map(|hole| Board::from_fn(5, 5, |cell| Some(cell) != hole)).collect();
+    let mut mismatches = Vec::new();
+    for board in &boards {
+        let counts =
+            |method| Paths { method, by_start: true, ..Paths::new(board.clone()) }.counts(runner);
+        let (dfs, subset, transfer) =
+            (counts(Method::Dfs)?, counts(Method::Subset)?, counts(Method::Transfer)?);
+        if dfs != subset || dfs != transfer {
+            mismatches.push(format!(
+                "on {board}, dfs gives {dfs:?}, subset {subset:?} and transfer {transfer:?}"
+            ));
+        }
+    }
+    Ok(Check { subject: format!("dfs, subset and transfer: {} boards", boards.len()), mismatches })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_wrong_published_value_is_a_mismatch() {
+        let runner = Runner::new(Default::default()).unwrap();
+        let wrong = Sequence { published: "3 40\n4 553\n", ..SEQUENCES[0] };
+        let check = check_published(&wrong, &runner, 1.0).unwrap();
+        assert_eq!(check.mismatches, ["term 4 is published as 553, but computed as 552"]);
+    }
+}
