@@ -242,3 +242,11 @@ fn a_cancelled_count_stops() {
         );
     }
 }
+
+#[test]
+fn a_double_check_that_disagrees_fails() {
+    let runner = default_runner();
+    let plan = Paths::new(Board::rectangle(6, 6)).plan(&runner).unwrap();
+    let wrong = Paths::new(Board::rectangle(6, 7)).second_plan(&runner).unwrap();
+    assert!(matches!(runner.run_checked(&plan, &wrong), Err(Error::Failed(_))));
+}

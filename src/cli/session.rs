@@ -99,7 +99,7 @@ impl Session {
     pub fn forecast(&self, plans: &Plans) -> Figures {
         let (plan, threads) = (&plans.first, self.runner.threads());
         let share = self.runner.settings().shard.map_or(1.0, |shard| shard.share_of(&plan.items));
-        let bytes = plans.all().map(|plan| plan.forecast.bytes).fold(0.0, f64::max);
+        let bytes = plans.all().map(|plan| plan.forecast.process_bytes()).fold(0.0, f64::max);
         usage::forecast(plan, bytes, share * plans.seconds(threads), threads)
     }
 

@@ -5,9 +5,6 @@ use serde_json::{Value, json};
 
 use super::console::plural;
 
-/// What the program takes besides a count's own tables.
-const PROGRAM_BYTES: f64 = 12e6;
-
 /// Figures, as lines for people and as JSON.
 pub struct Figures {
     pub lines: Vec<String>,
@@ -15,7 +12,6 @@ pub struct Figures {
 }
 
 pub fn forecast(plan: &Plan, bytes: f64, seconds: f64, threads: usize) -> Figures {
-    let bytes = PROGRAM_BYTES + bytes;
     Figures {
         lines: vec![
             format!("method: {}", plan.method),

@@ -43,7 +43,7 @@ impl Method {
             Self::Dfs => Ok(dfs::plan(problem, tally, false, f64::INFINITY)?
                 .expect("no search is over an endless limit")),
             Self::Subset => subset::plan(problem, tally),
-            Self::Transfer => Transfer::new(problem, tally, false, runner)?.plan(modulus, runner),
+            Self::Transfer => Transfer::new(problem, tally, false)?.plan(modulus, runner),
         }
     }
 }
@@ -70,7 +70,7 @@ fn fastest(
     runner: &Runner,
     plan_sweep: impl Fn(&Transfer) -> Result<Plan>,
 ) -> Result<Plan> {
-    let transfer = Transfer::new(problem, tally, variant, runner);
+    let transfer = Transfer::new(problem, tally, variant);
     let sweep = transfer.as_ref().map_err(Error::clone).and_then(plan_sweep);
     let shard = runner.settings().shard;
     let day = DAY_SECONDS * shard.map_or(runner.threads(), |shard| shard.count()) as f64;

@@ -2,6 +2,9 @@
 
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
+/// What the program takes before it counts.
+const PROGRAM_BYTES: f64 = 12e6;
+
 /// The memory available to the process: the machine's, or less under a cgroup limit.
 pub fn available() -> u64 {
     // A system that cannot tell sets no limit.
@@ -15,4 +18,15 @@ pub fn available() -> u64 {
         Some(limits.total_memory.saturating_sub(limits.rss))
     });
     system.available_memory().min(within_cgroup.unwrap_or(u64::MAX))
+}
+
+/// What tables of `bytes` typically make a process hold: the allocator keeps partly used pages for
+/// each thread and size.
+pub fn likely_footprint(bytes: f64) -> f64 {
+    PROGRAM_BYTES + bytes + bytes.min(20e6)
+}
+
+/// The most that tables of `bytes` make a process hold.
+pub fn largest_footprint(bytes: f64) -> f64 {
+    PROGRAM_BYTES + 1.02 * bytes + bytes.min(50e6)
 }

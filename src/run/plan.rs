@@ -3,8 +3,8 @@
 use num_bigint::BigUint;
 use serde_json::Value;
 
-use super::Context;
 use super::ledger::{Decimal, Recipe};
+use super::{Context, memory};
 use crate::Result;
 
 /// Names the way that every method divides its work into items. Saved items and shards are merged
@@ -56,10 +56,17 @@ impl Items {
 /// What a count is expected to cost.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub struct Forecast {
-    /// Peak memory.
+    /// The peak size of the count's own tables.
     pub bytes: f64,
     /// Time on one thread.
     pub core_seconds: f64,
+}
+
+impl Forecast {
+    /// The peak memory of a process that runs the count.
+    pub fn process_bytes(&self) -> f64 {
+        memory::likely_footprint(self.bytes)
+    }
 }
 
 /// A count that is ready to run.

@@ -10,7 +10,7 @@ const MAX_THREADS: usize = 4096;
 /// The share of the available memory that a count may take by default.
 const DEFAULT_MEMORY_SHARE: f64 = 0.9;
 /// Any process has this much, so smaller jobs skip the cost of asking the system.
-const ALWAYS_AVAILABLE: f64 = 32e6;
+const ALWAYS_AVAILABLE: f64 = 8e6;
 
 /// How to run counts. The default is every core and most of the available memory.
 #[derive(Clone, Default)]
@@ -72,10 +72,10 @@ impl Runner {
         })
     }
 
-    /// Whether `bytes` are within the budget.
+    /// Whether a process with tables of `bytes` stays within the budget.
     pub fn fits(&self, bytes: f64) -> bool {
         (bytes <= ALWAYS_AVAILABLE && self.settings.memory.is_none())
-            || bytes <= self.memory_budget()
+            || memory::largest_footprint(bytes) <= self.memory_budget()
     }
 
     /// Refuses `what` if the `bytes` that it needs are over the budget.
@@ -86,9 +86,9 @@ impl Runner {
     /// The refusal of `what`, which needs `bytes`.
     pub fn out_of_memory(&self, what: &str, bytes: f64) -> Error {
         Error::TooLarge(format!(
-            "{what} needs about {} of memory, and the budget is {}; \
+            "{what} needs {} of memory, and the budget is {}; \
              try a smaller board, or more memory (--memory)",
-            Bytes(bytes),
+            Bytes(memory::largest_footprint(bytes)),
             Bytes(self.memory_budget())
         ))
     }

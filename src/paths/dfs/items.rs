@@ -1,5 +1,7 @@
 //! Cuts a search into weighted prefixes, using what symmetry is left at each step.
 
+use std::iter::once;
+
 use super::bits::Bits;
 use super::search::{Grid, Node, set_of};
 use crate::board::{Board, Cell, Symmetry};
@@ -12,71 +14,55 @@ pub struct Root<B> {
     pub cells: Vec<Cell>,
     /// The ends whose paths also stand for their reverses.
     pub twice: B,
-    /// The symmetries that keep the start and the ends.
+    /// The symmetries of the problem that keep the start.
     symmetries: Vec<Symmetry>,
 }
 
-/// The searches whose paths make up a problem's count.
-pub fn roots<B: Bits>(problem: &Problem, tally: Tally) -> Vec<Root<B>> {
+/// The searches whose paths make up a problem's count. They are made one at a time, as on a large
+/// board they would fill memory before a forecast could refuse it.
+pub fn roots<B: Bits>(problem: &Problem, tally: Tally) -> Box<dyn Iterator<Item = Root<B>> + '_> {
     let board = &problem.board;
     let open: B = set_of(board, board.open_cells());
-    let symmetries = problem.symmetries();
-    let root = |cells: Vec<Cell>, rest: B, ends: B, twice| {
-        let (start, last) = (cells[0], ends.indices().next().filter(|_| !ends.has_several()));
-        let keeps = |symmetry: &Symmetry| {
-            let keeps_index =
-                |index| board.index(symmetry.cell(board, cell_at(board, index))) == index;
-            keeps_index(board.index(start))
-                && last.is_none_or(keeps_index)
-                && (rest == open || *symmetry == Symmetry::IDENTITY)
-        };
-        let node = Node { rest, head: B::EMPTY, ends }.moved_to(set_of(board, [start]));
-        Root { node, cells, twice, symmetries: symmetries.iter().copied().filter(keeps).collect() }
-    };
     let fixed: B = set_of(board, problem.fixed.iter().copied());
-    let free_of = |colour| {
-        set_of::<B>(
+    let free: [B; 2] = [0, 1].map(|colour| {
+        set_of(
             board,
             board.cells().filter(|&cell| problem.may_end(cell) && cell.colour() == colour),
         )
+    });
+    let root = move |cells: Vec<Cell>, rest, ends, twice, symmetries: &[Symmetry]| {
+        let node = Node { rest, head: B::EMPTY, ends }.moved_to(set_of(board, [cells[0]]));
+        let keeps_start = |symmetry: &Symmetry| symmetry.cell(board, cells[0]) == cells[0];
+        let symmetries = symmetries.iter().copied().filter(keeps_start).collect();
+        Root { node, cells, twice, symmetries }
     };
-    let free = [0, 1].map(free_of);
 
     if problem.is_cycle() {
         // The first cell has two neighbours. The cycle, less that cell, joins them.
         let first = open.only_first();
         let mut neighbours = board.neighbours(cell_at(board, first.first()));
-        let (start, end) = (neighbours.next(), neighbours.next());
-        return vec![root(
-            start.into_iter().collect(),
-            open & !first,
-            set_of(board, end),
-            B::EMPTY,
-        )];
+        let (start, end) = (neighbours.next().into_iter().collect(), set_of(board, neighbours));
+        return Box::new(once(root(start, open & !first, end, B::EMPTY, &[Symmetry::IDENTITY])));
     }
-    if tally == Tally::Total && !problem.fixed.is_empty() {
-        return vec![root(
-            vec![problem.fixed[0]],
-            open,
-            fixed.without_first() | free[0] | free[1],
-            B::EMPTY,
-        )];
+    let symmetries = problem.symmetries();
+    if let (Tally::Total, Some(&start)) = (tally, problem.fixed.first()) {
+        let ends = fixed.without_first() | free[0] | free[1];
+        return Box::new(once(root(vec![start], open, ends, B::EMPTY, &symmetries)));
     }
-    // A path is found only from whichever of its ends is in the earlier orbit.
-    let mut allowed = open;
-    let from_orbit = |orbit: Vec<Cell>| {
+    // For the total, a path is found only from whichever of its ends is in the earlier orbit.
+    let mut later = open;
+    Box::new(problem.end_orbits().into_iter().rev().map(move |orbit| {
         let mut others = problem.free;
         others[orbit[0].colour()] -= 1;
-        let ends = (0..2)
-            .filter(|&colour| others[colour] > 0)
-            .fold(fixed, |ends, colour| ends | free[colour]);
-        let ends = ends & allowed;
+        let colours = (0..2).filter(|&colour| others[colour] > 0);
+        let ends = later & colours.fold(fixed, |ends, colour| ends | free[colour]);
+        let mut twice = B::EMPTY;
         if tally == Tally::Total {
-            allowed = allowed & !set_of::<B>(board, orbit.iter().copied());
+            later = later & !set_of::<B>(board, orbit.iter().copied());
+            twice = later;
         }
-        root(orbit, open, ends, if tally == Tally::Total { allowed } else { B::EMPTY })
-    };
-    problem.end_orbits().into_iter().rev().map(from_orbit).collect()
+        root(orbit, open, ends, twice, &symmetries)
+    }))
 }
 
 fn cell_at(board: &Board, index: usize) -> Cell {
@@ -95,7 +81,7 @@ pub struct Prefix<B> {
     symmetries: u8,
 }
 
-/// Lengthens all prefixes by a cell at a time, at least once, until there are `wanted` of them.
+/// Lengthens all prefixes by a cell at a time until there are `wanted` of them.
 pub fn prefixes<B: Bits>(
     board: &Board,
     grid: &Grid<B>,
@@ -109,7 +95,8 @@ pub fn prefixes<B: Bits>(
         symmetries: u8::MAX,
     };
     let mut level: Vec<_> = roots.iter().enumerate().map(start).collect();
-    while level.first().is_some_and(|prefix| prefix.node.rest.has_several()) {
+    while level.len() < wanted && level.first().is_some_and(|prefix| prefix.node.rest.has_several())
+    {
         let mut longer = Vec::new();
         for mut prefix in level {
             for next in grid.choices(&mut prefix.node).indices() {
@@ -137,9 +124,6 @@ pub fn prefixes<B: Bits>(
             }
         }
         level = longer;
-        if level.len() >= wanted {
-            break;
-        }
     }
     level
 }

@@ -11,7 +11,7 @@ mod search;
 use num_bigint::BigUint;
 
 use self::bits::{Bits, Wide};
-use self::items::{prefixes, roots};
+use self::items::{Prefix, Root, prefixes, roots};
 use self::search::Grid;
 use super::problem::{Problem, Tally, on_open_cells};
 use crate::board::Symmetry;
@@ -21,6 +21,8 @@ use crate::{Error, Result};
 const NAME: &str = "dfs";
 const MAX_CELLS: usize = Wide::<256>::CAPACITY;
 const SECONDS_PER_NODE_AND_WORD: f64 = 7e-9;
+const SECONDS_TO_PLAN_A_CELL_AND_WORD: f64 = 100e-9;
+const SAMPLED_ROOTS: usize = 128;
 const NODES_PER_ITEM: f64 = 20_000.0;
 const MIN_ITEMS: f64 = 64.0;
 /// Enough for thousands of threads on a small board. Wider masks get fewer, in the same memory.
@@ -67,25 +69,33 @@ fn plan_with<B: Bits>(
     fineness: usize,
     within_seconds: f64,
 ) -> Option<Plan> {
+    let words = (B::CAPACITY / 64) as f64;
+    if problem.board.open_count() as f64 * words * SECONDS_TO_PLAN_A_CELL_AND_WORD
+        > within_seconds / 10.0
+    {
+        return None;
+    }
     let grid = Grid::<B>::new(&problem.board);
-    let roots = roots::<B>(&problem, tally);
-    let seconds_per_node = SECONDS_PER_NODE_AND_WORD * (B::CAPACITY / 64) as f64;
-    let first_steps: Vec<_> =
-        prefixes(&problem.board, &grid, &roots, 1).into_iter().map(|prefix| prefix.node).collect();
-    let nodes = estimate::nodes(
-        &grid,
-        &first_steps,
-        within_seconds.min(HOPELESS_SECONDS) / seconds_per_node,
-    );
+    let is_alive = |root: &Root<B>| !grid.choices(&mut root.node.clone()).is_empty();
+    let live_roots = || roots::<B>(&problem, tally).filter(is_alive);
+    let seconds_per_node = SECONDS_PER_NODE_AND_WORD * words;
+    let spacing = 1 + live_roots().count() / SAMPLED_ROOTS;
+    let sample: Vec<_> = live_roots().step_by(spacing).map(|root| root.node).collect();
+    let enough = within_seconds.min(HOPELESS_SECONDS) / seconds_per_node;
+    let nodes = spacing as f64 * estimate::nodes(&grid, &sample, enough);
     let core_seconds = nodes * seconds_per_node;
     if core_seconds > within_seconds {
         return None;
     }
 
     let wanted = ((nodes / NODES_PER_ITEM).max(MIN_ITEMS) as usize)
-        .min(MAX_ITEM_BYTES / size_of::<items::Prefix<B>>());
+        .min(MAX_ITEM_BYTES / size_of::<Prefix<B>>());
+    let roots: Vec<_> = live_roots().collect();
     let prefixes = prefixes(&problem.board, &grid, &roots, wanted * fineness);
-    let forecast = Forecast { bytes: 2.0 * size_of_val(&prefixes[..]) as f64, core_seconds };
+    let forecast = Forecast {
+        bytes: (size_of_val(&roots[..]) + size_of_val(&prefixes[..])) as f64,
+        core_seconds,
+    };
     let both_ways = tally == Tally::Total && problem.free_ends() == 2;
     // An item past the last prefix counts nothing, and gives the result its shape if there is none.
     let mut plan =

@@ -6,12 +6,12 @@ use num_bigint::BigUint;
 
 use super::course::MAX_WIDTH;
 use super::engine::{Engine, Sweep};
-use super::forecast::{answer_bits, rough_states};
+use super::growth::{answer_bits, rough_states};
 use super::route::{Meeting, Route};
 use crate::board::{Board, Cell, Symmetry};
 use crate::number::{SPARE_BITS, primes_below};
 use crate::paths::problem::{Problem, Tally};
-use crate::run::{Forecast, Items, Plan, Runner};
+use crate::run::{Bytes, Forecast, Items, Plan, Runner};
 use crate::{Error, Result};
 
 const NAME: &str = "transfer";
@@ -37,7 +37,7 @@ type Counters = (Engine, Items);
 
 impl Transfer {
     /// Turns the board the cheaper way. A `variant` takes every sum in another order.
-    pub fn new(problem: &Problem, tally: Tally, variant: bool, runner: &Runner) -> Result<Self> {
+    pub fn new(problem: &Problem, tally: Tally, variant: bool) -> Result<Self> {
         let board = &problem.board;
         let ways = [Symmetry::IDENTITY, Symmetry::TRANSPOSE].map(|turn| Way::new(problem, turn));
         let way = ways
@@ -48,14 +48,10 @@ impl Transfer {
             return Err(Error::TooLarge(format!("{board} is past the limit of {MAX_CELLS} cells")));
         }
         if way.edges > MAX_EDGES || way.cols > MAX_WIDTH {
-            let bytes = 2.0 * rough_states(problem, way.edges);
-            let limit =
-                format!("{NAME} is limited to {MAX_WIDTH} cells across, {MAX_EDGES} of them open");
-            let needs =
-                runner.require_memory("this board", bytes).err().map(|error| format!("; {error}"));
+            let needs = Bytes(2.0 * rough_states(problem, way.edges));
             return Err(Error::TooLarge(format!(
-                "{board} is too large: {limit}{}",
-                needs.unwrap_or_default()
+                "{board} is too large: {NAME} would need {needs} of memory, and its limit is \
+                 {MAX_WIDTH} cells across, {MAX_EDGES} of them open; try a narrower board"
             )));
         }
         let turn = Symmetry { flip_rows: variant, flip_cols: variant, ..way.turn };

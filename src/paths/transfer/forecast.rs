@@ -5,52 +5,24 @@ use std::collections::HashMap;
 use super::counter::{Counter, Exact};
 use super::course::{Course, Cut, HalfRow, LEFT, RIGHT};
 use super::engine::Sweep;
+use super::growth::{LEAST_LOSS, LIKELY_LOSS, end_bits, row_bits};
 use super::program::Addition;
 use super::steps::{KEPT_STEPS, Steps};
-use crate::board::Cell;
-use crate::paths::problem::{Problem, Tally};
+use crate::paths::problem::Tally;
 use crate::run::Forecast;
 
-/// Hamiltonian paths on the plane multiply by about 1.473 for each cell (Jacobsen and Kondev,
-/// 1998), and by less for a cell that lacks neighbours.
-const BITS_PER_CELL: f64 = 0.559;
-/// Measured as 0.39 on rectangles; less is assumed, so that estimates lie above the truth.
-const BITS_PER_MISSING_NEIGHBOUR: f64 = 0.3;
-/// How far the largest counter of a layer typically falls short of the estimate.
-const OVERESTIMATE_BITS: f64 = 8.0;
-
-const SECONDS_PER_CACHED_BYTE: f64 = 0.09e-9;
-const SECONDS_PER_BYTE: f64 = 0.21e-9;
+const SECONDS_PER_CACHED_BYTE: f64 = 0.13e-9;
+const SECONDS_PER_BYTE: f64 = 0.25e-9;
 const CACHE_BYTES: f64 = 30e6;
-const SECONDS_PER_STEP: f64 = 2e-6;
+const SECONDS_PER_STEP: f64 = 1e-6;
 const SECONDS_TO_MEET_A_STATE: f64 = 1.3e-9;
-const SECONDS_TO_COMPILE_AN_ADDITION: f64 = 25e-9;
+const SECONDS_TO_COMPILE_AN_ADDITION: f64 = 30e-9;
 const ADDITIONS_PER_STATE_AND_CELL: f64 = 0.55;
+/// The share of a layer's tiles that are not zero after each of the first rows: likely, and
+/// at most.
+const REACHED_SHARES: [[f64; 2]; 3] = [[0.2, 0.5], [0.55, 1.0], [0.85, 1.0]];
 /// A longer board is forecast from this many of its rows, and its widest.
 const SAMPLED_ROWS: usize = 48;
-
-fn row_bits(problem: &Problem, row: usize) -> f64 {
-    let board = &problem.board;
-    let missing = |cell| 4 - board.neighbours(cell).count();
-    let open = (0..board.cols()).map(|col| Cell::new(row, col)).filter(|&cell| board.is_open(cell));
-    open.map(|cell| (BITS_PER_CELL - BITS_PER_MISSING_NEIGHBOUR * missing(cell) as f64).max(0.0))
-        .sum()
-}
-
-fn end_bits(problem: &Problem) -> f64 {
-    f64::from(problem.free_ends()) * (problem.board.area() as f64).log2()
-}
-
-/// A generous estimate of the bits in the answer. No count relies on it to be right.
-pub fn answer_bits(problem: &Problem) -> f64 {
-    (0..problem.board.rows()).map(|row| row_bits(problem, row)).sum::<f64>() + end_bits(problem)
-}
-
-/// Roughly the number of states on a cut across `edges` edges, for boards too wide to lay out.
-pub fn rough_states(problem: &Problem, edges: usize) -> f64 {
-    let sectors = [1.0, 2.0, 6.0][usize::from(problem.free_ends())];
-    sectors * 3f64.powf(edges as f64) / edges.max(1) as f64
-}
 
 /// The cost of one sweep.
 #[derive(Debug, Clone, Copy)]
@@ -65,8 +37,9 @@ pub struct Cost {
 struct Extent {
     states: f64,
     tiles: f64,
-    /// For each carried side, the rows in all of its groups and in the tallest.
+    /// For each carried side, the rows in all of its groups.
     rows: [f64; 2],
+    /// The rows in the tallest group.
     tallest: f64,
 }
 
@@ -84,17 +57,19 @@ struct Survey<'a> {
     sweep: Sweep<'a>,
     steps: Steps,
     extents: HashMap<Cut, Extent>,
+    /// The half rows whose programs would be at hand.
+    compiled: Vec<HalfRow>,
     program_bytes: f64,
     tallest: f64,
 }
 
 impl Sweep<'_> {
     pub fn cost(self, threads: usize) -> Cost {
-        let steps = Steps::new(self.engine.tile_side());
         let mut survey = Survey {
             sweep: self,
-            steps,
+            steps: Steps::new(self.engine.tile_side()),
             extents: HashMap::new(),
+            compiled: Vec::new(),
             program_bytes: 0.0,
             tallest: 0.0,
         };
@@ -116,78 +91,63 @@ impl Survey<'_> {
         let route = self.sweep.route;
         let lower_rows = self.sweep.meeting.lower_rows(route.down.rows());
         let upper_rows = route.down.rows() - lower_rows;
-        let (lower, upper) = (self.leg(route.up(), lower_rows), self.leg(&route.down, upper_rows));
-        let meeting =
-            upper.last_states * upper.last_limbs * lower.last_limbs * SECONDS_TO_MEET_A_STATE;
-        let seconds =
-            upper.seconds + meeting + if route.is_mirrored() { 0.0 } else { lower.seconds };
-        let held = if route.is_mirrored() && upper_rows == lower_rows {
-            [0.0; 2]
-        } else {
-            lower.last_bytes
-        };
+        let (upper, lower) = (self.leg(&route.down, upper_rows), self.leg(route.up(), lower_rows));
+        let products = upper.last_states * upper.last_limbs * lower.last_limbs;
+        let mut seconds = upper.seconds + products * SECONDS_TO_MEET_A_STATE;
+        if !route.is_mirrored() {
+            seconds += lower.seconds;
+        }
+        let is_one_layer = route.is_mirrored() && upper_rows == lower_rows;
+        let held = if is_one_layer { [0.0; 2] } else { lower.last_bytes };
         (seconds, [0, 1].map(|i| lower.peak_bytes[i].max(held[i] + upper.peak_bytes[i])))
     }
 
     fn by_end(&mut self) -> (f64, [f64; 2]) {
         let route = self.sweep.route;
-        let rows = route.down.rows();
+        let (problem, rows) = (&route.down.problem, route.down.rows());
         let counted_rows = if route.is_mirrored() { rows.div_ceil(2) } else { rows };
         let halvings = (counted_rows as f64).log2().ceil();
         let (whole, half) = (self.leg(route.up(), rows - 1), self.leg(&route.down, rows / 2));
-        let problem = &route.down.problem;
         let cells = problem.board.open_count() as f64 / problem.symmetries().len() as f64;
         let crossings = rows as f64 + counted_rows as f64 * (1.0 + halvings / 2.0) + cells;
-        let meeting = half.last_states * half.last_limbs.powi(2) * SECONDS_TO_MEET_A_STATE;
-        let seconds = crossings * whole.seconds / rows as f64 + cells * meeting;
-        // The layers held at once are those nearest the top, which are the widest from below.
-        (
-            seconds,
-            [0, 1].map(|i| {
-                whole.peak_bytes[i] + halvings * whole.last_bytes[i] + 2.0 * half.last_bytes[i]
-            }),
-        )
+        let products = cells * half.last_states * half.last_limbs.powi(2);
+        let seconds = crossings * whole.seconds / rows as f64 + products * SECONDS_TO_MEET_A_STATE;
+        // The most layers are held near the top, where those swept from below are at their widest.
+        let bytes = |i: usize| {
+            whole.peak_bytes[i] + (halvings - 1.0) * whole.last_bytes[i] + half.last_bytes[i]
+        };
+        (seconds, [bytes(0), bytes(1) + whole.last_bytes[1]])
     }
 
     fn leg(&mut self, course: &Course, rows: usize) -> Leg {
+        let is_full = course.problem.board.is_full();
         let stride = rows.div_ceil(SAMPLED_ROWS);
         let edges_below = |row: &usize| course.cut_below(row + 1).edge_count();
-        let widest = (stride > 1 && !course.problem.board.is_full())
-            .then(|| (0..rows).max_by_key(edges_below))
-            .flatten();
-        let mut leg = Leg::default();
-        let mut bits = end_bits(&course.problem) / 2.0;
-        let mut recent: Vec<HalfRow> = Vec::new();
+        let widest = (stride > 1 && !is_full).then(|| (0..rows).max_by_key(edges_below)).flatten();
+        let (mut leg, mut bits) = (Leg::default(), [0.0; 2]);
         for row in 0..rows {
-            bits += row_bits(&course.problem, row);
-            let weight =
-                if (rows - 1 - row).is_multiple_of(stride) { stride.min(row + 1) } else { 0 };
-            if weight == 0 && widest != Some(row) {
+            let gained = [LIKELY_LOSS, LEAST_LOSS].map(|loss| row_bits(&course.problem, row, loss));
+            let so_far = [0.0, 0.5, 1.0].map(|part| [0, 1].map(|i| bits[i] + part * gained[i]));
+            bits = so_far[2];
+            let is_sampled = (rows - 1 - row).is_multiple_of(stride);
+            if !is_sampled && widest != Some(row) {
                 continue;
             }
-            let limbs = self.limbs(course, bits);
-            for half_row in course.half_rows(row, None) {
-                let extent = self.extent(&half_row.after);
-                let bytes = limbs.map(|limbs| limbs * extent.tiles * self.tile_bytes());
-                let bytes = [bytes[0] * reached_share(row), bytes[1] * reached_share(row)];
+            let stands_for = if is_sampled { stride.min(row + 1) as f64 } else { 0.0 };
+            let reached = REACHED_SHARES.get(row).copied().unwrap_or([1.0; 2]);
+            // A counter gains a limb only when the step after it grew carries.
+            for (half_row, bits) in course.half_rows(row, None).into_iter().zip(so_far) {
+                let (extent, limbs) = (self.extent(&half_row.after), self.limbs(course, bits));
+                let bytes =
+                    [0, 1].map(|i| reached[i] * limbs[i] * extent.tiles * self.tile_bytes());
                 let per_byte =
                     if bytes[0] < CACHE_BYTES { SECONDS_PER_CACHED_BYTE } else { SECONDS_PER_BYTE };
-                let mut seconds = SECONDS_PER_STEP + bytes[0] * per_byte;
-
-                let additions = extent.rows[1 - half_row.side]
-                    * half_row.spots.len() as f64
-                    * ADDITIONS_PER_STATE_AND_CELL;
-                self.program_bytes =
-                    self.program_bytes.max(additions * size_of::<Addition>() as f64);
-                self.tallest = self.tallest.max(extent.tallest);
-                if !recent.contains(&half_row) {
-                    seconds += additions * SECONDS_TO_COMPILE_AN_ADDITION * reached_share(row)
-                        / if course.problem.board.is_full() { weight.max(1) as f64 } else { 1.0 };
-                    recent.insert(0, half_row);
-                    recent.truncate(KEPT_STEPS);
-                }
+                let running = stands_for * (SECONDS_PER_STEP + bytes[0] * per_byte);
+                let compiling = reached[0]
+                    * self.compile(half_row, extent)
+                    * if is_full { 1.0 } else { stands_for };
                 leg = Leg {
-                    seconds: leg.seconds + weight as f64 * seconds,
+                    seconds: leg.seconds + running + compiling,
                     peak_bytes: [0, 1].map(|i| leg.peak_bytes[i].max(bytes[i])),
                     last_bytes: bytes,
                     last_states: extent.states,
@@ -198,23 +158,36 @@ impl Survey<'_> {
         leg
     }
 
+    /// The time to make the programs of `half_row`, which leads to a layout of this extent.
+    fn compile(&mut self, half_row: HalfRow, extent: Extent) -> f64 {
+        if self.compiled.contains(&half_row) {
+            return 0.0;
+        }
+        let cells = half_row.spots.len() as f64;
+        let additions = extent.rows[1 - half_row.side] * cells * ADDITIONS_PER_STATE_AND_CELL;
+        self.program_bytes = self.program_bytes.max(additions * size_of::<Addition>() as f64);
+        self.tallest = self.tallest.max(extent.tallest);
+        self.compiled.insert(0, half_row);
+        self.compiled.truncate(KEPT_STEPS);
+        additions * SECONDS_TO_COMPILE_AN_ADDITION
+    }
+
     /// A tile, its pointers in an old and a new strip, and the allocator's share.
     fn tile_bytes(&self) -> f64 {
         let engine = self.sweep.engine;
         1.01 * (engine.tile_side().pow(2) * engine.lane_bytes() + 16) as f64
     }
 
-    /// The mean and the largest number of limbs in a tile, when the estimate has reached `bits`.
-    fn limbs(&self, course: &Course, bits: f64) -> [f64; 2] {
-        let Some(limb_bits) =
-            Exact::new(course.growth_bits()).limb_bits().filter(|_| self.sweep.engine.is_exact())
-        else {
+    /// The mean and the largest number of limbs in a tile, after rows of so many bits.
+    fn limbs(&self, course: &Course, [likely, most]: [f64; 2]) -> [f64; 2] {
+        let limb_bits = Exact::new(course.growth_bits()).limb_bits();
+        let Some(limb_bits) = limb_bits.filter(|_| self.sweep.engine.is_exact()) else {
             return [1.0; 2];
         };
         let limbs = |bits: f64| (bits / f64::from(limb_bits)).ceil().max(1.0);
         // The tiles' largest counters spread over about a bit for each column.
-        let spread = (0..course.cols()).map(|less| limbs(bits - OVERESTIMATE_BITS - less as f64));
-        [spread.sum::<f64>() / course.cols() as f64, limbs(bits)]
+        let spread = (0..course.cols()).map(|less| limbs(likely + 2.0 - less as f64));
+        [spread.sum::<f64>() / course.cols() as f64, limbs(most + end_bits(&course.problem) / 2.0)]
     }
 
     fn extent(&mut self, cut: &Cut) -> Extent {
@@ -231,9 +204,4 @@ impl Survey<'_> {
             }
         })
     }
-}
-
-/// The share of a layer's tiles that are not zero after the row with this index.
-fn reached_share(row: usize) -> f64 {
-    [0.15, 0.55, 0.85].get(row).copied().unwrap_or(1.0)
 }

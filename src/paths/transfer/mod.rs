@@ -18,6 +18,7 @@ mod counter;
 mod course;
 mod engine;
 mod forecast;
+mod growth;
 mod kernel;
 mod layer;
 mod layout;

@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 use super::counter::Exact;
 use super::course::Course;
 use super::engine::{Engine, Sweep};
-use super::forecast::answer_bits;
+use super::growth::answer_bits;
 use super::route::{Meeting, Route};
 use super::steps::Steps;
 use super::sweeper::Sweeper;

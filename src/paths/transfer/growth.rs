@@ -1,0 +1,49 @@
+//! How fast counts and states grow. These estimates size memory and lists of moduli; no count
+//! relies on them to be right.
+
+use crate::board::{Board, Cell};
+use crate::paths::problem::Problem;
+
+/// The published counts on squares multiply by about 1.473 for each further cell.
+const BITS_PER_CELL: f64 = 0.559;
+/// The bits lost for each side of a cell that faces the border, and for each that faces a hole, as
+/// measured on squares with a few holes.
+pub const LIKELY_LOSS: [f64; 2] = [0.39, 0.55];
+/// Smaller losses, for estimates that lie above the truth.
+pub const LEAST_LOSS: [f64; 2] = [0.3, 0.3];
+
+/// The bits that a count gains across `row`.
+pub fn row_bits(problem: &Problem, row: usize, [border_loss, hole_loss]: [f64; 2]) -> f64 {
+    let board = &problem.board;
+    if board.cols() <= 2 {
+        // Once its ends are placed, a path on a ladder has no choices.
+        return 0.0;
+    }
+    let frame = Board::rectangle(board.rows(), board.cols());
+    let bits = |cell| {
+        let [inside, open] = [&frame, board].map(|board| board.neighbours(cell).count() as f64);
+        (BITS_PER_CELL - border_loss * (4.0 - inside) - hole_loss * (inside - open)).max(0.0)
+    };
+    (0..board.cols())
+        .map(|col| Cell::new(row, col))
+        .filter(|&cell| board.is_open(cell))
+        .map(bits)
+        .sum()
+}
+
+/// The bits that the places of the free ends add.
+pub fn end_bits(problem: &Problem) -> f64 {
+    f64::from(problem.free_ends()) * (problem.board.area() as f64).log2()
+}
+
+/// A generous estimate of the bits in the answer.
+pub fn answer_bits(problem: &Problem) -> f64 {
+    (0..problem.board.rows()).map(|row| row_bits(problem, row, LEAST_LOSS)).sum::<f64>()
+        + end_bits(problem)
+}
+
+/// Roughly the number of states on a cut across `edges` edges.
+pub fn rough_states(problem: &Problem, edges: usize) -> f64 {
+    let sectors = [1.0, 2.0, 6.0][usize::from(problem.free_ends())];
+    sectors * 3f64.powf(edges as f64) / edges.max(1) as f64
+}

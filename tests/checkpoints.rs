@@ -1,0 +1,162 @@
+//! Counts survive being stopped, and nothing that happens to their files makes them wrong.
+#![cfg(all(feature = "cli", unix))]
+
+mod common;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use common::{Reply, command, run};
+use tempfile::TempDir;
+
+/// Counts that last a second or two in a test build, with the file that each saves first.
+const SEARCH: (&str, &str) = ("paths 7 --method dfs", "items");
+const SWEEP: (&str, &str) = ("paths 8x1500", "sweep");
+const RESIDUES: (&str, &str) = ("paths 12x40 --shard 0/1", "items");
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect()
+}
+
+fn start(line: &str, folder: &Path) -> Child {
+    let mut command = command(line, &[&"--threads", &"1", &"--checkpoint", &folder]);
+    command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+}
+
+/// Starts a count, and sends it `signal` as soon as it has saved a file with this extension.
+fn stopped((line, extension): (&str, &str), signal: &str) -> (TempDir, Reply) {
+    let folder = TempDir::new().unwrap();
+    let mut child = start(line, folder.path());
+    while !files(folder.path()).iter().any(|file| file.extension().unwrap() == extension) {
+        assert!(child.try_wait().unwrap().is_none(), "{line} saved nothing");
+        std::thread::sleep(Duration::from_millis(2));
+    }
+    let kill = format!("kill -{signal} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    let reply = child.wait_with_output().unwrap().into();
+    (folder, reply)
+}
+
+fn finish(line: &str, folder: &Path) -> Reply {
+    run(line, &[&"--threads", &"3", &"--checkpoint", &folder])
+}
+
+/// A copy of a stored folder of checkpoints.
+fn stored(name: &str) -> TempDir {
+    let folder = TempDir::new().unwrap();
+    for file in files(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/v1").join(name)) {
+        fs::copy(&file, folder.path().join(file.file_name().unwrap())).unwrap();
+    }
+    folder
+}
+
+/// The folders under `tests/stored/v1`, and the commands that left them.
+const STORED: [(&str, &str); 5] = [
+    ("search", "paths 7 --method dfs"),
+    ("residues", "paths 12 --shard 0/1"),
+    ("sweep", "paths 5x60"),
+    ("sweep-residue", "cycles 6x40 --mod 1000000007"),
+    ("by-start", "paths 6 --by-start"),
+];
+
+#[test]
+fn a_stopped_count_resumes_on_other_threads_and_then_removes_its_files() {
+    for (count, signal, status) in
+        [(SEARCH, "INT", Some(130)), (SWEEP, "TERM", Some(143)), (RESIDUES, "KILL", None)]
+    {
+        let (folder, reply) = stopped(count, signal);
+        assert_eq!((reply.status, &*reply.out), (status, ""), "{reply:?}");
+        let bystander = folder.path().join("gridcount-notes.items");
+        fs::write(&bystander, "mine").unwrap();
+        let resumed = finish(count.0, folder.path());
+        assert!(resumed.err.contains("resuming"), "{resumed:?}");
+        assert_eq!(resumed.text(), run(count.0, &[]).text());
+        assert_eq!(files(folder.path()), [bystander]);
+    }
+}
+
+#[test]
+fn repeated_kills_at_any_moment_give_the_right_count() {
+    let folder = TempDir::new().unwrap();
+    for round in 1.. {
+        let (mut child, started) = (start(SEARCH.0, folder.path()), Instant::now());
+        while started.elapsed() < Duration::from_millis(13 * round)
+            && child.try_wait().unwrap().is_none()
+        {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        child.kill().unwrap();
+        let reply = Reply::from(child.wait_with_output().unwrap());
+        if !reply.out.is_empty() {
+            assert!(round > 2 && reply.out == "27070560\n", "{reply:?}");
+            break;
+        }
+    }
+}
+
+#[test]
+fn stored_checkpoints_still_resume() {
+    for (name, line) in STORED {
+        let reply = finish(line, stored(name).path());
+        assert!(reply.err.contains("resuming from") && !reply.err.contains("warning"), "{reply:?}");
+        assert_eq!(reply.text(), run(line, &[]).text());
+    }
+}
+
+#[test]
+fn fresh_ignores_saved_work() {
+    let resumed = |option| {
+        finish(&format!("paths 5x60 --json {option}"), stored("sweep").path()).json()["resumed"]
+            .clone()
+    };
+    assert_eq!([resumed(""), resumed("--fresh")], [true, false]);
+}
+
+#[test]
+fn cut_corrupt_and_foreign_files_are_passed_over() {
+    let foreign = fs::read(&files(stored("search").path())[0]).unwrap();
+    for (name, line) in &STORED[1..] {
+        let expected = run(line, &[]);
+        let original = fs::read(&files(stored(name).path())[0]).unwrap();
+        let flipped = |position: usize| {
+            let mut bytes = original.clone();
+            bytes[position] ^= 1;
+            bytes
+        };
+        let length = original.len();
+        let cut = [0, 20, length / 2, length - 2].map(|length| original[..length].to_vec());
+        let corrupt = [30, length / 2, length - 40, length - 5].map(flipped);
+        for bytes in cut.iter().chain(&corrupt).chain([&foreign]) {
+            let folder = stored(name);
+            fs::write(&files(folder.path())[0], bytes).unwrap();
+            let reply = finish(line, folder.path());
+            assert!(reply.err.contains("not resuming"), "{reply:?}");
+            assert_eq!(reply.text(), expected.text());
+        }
+    }
+}
+
+#[test]
+fn another_problem_leaves_a_checkpoint_alone() {
+    let folder = stored("sweep");
+    let reply = finish("paths 5x60 --start 0,0 --json", folder.path());
+    assert_eq!((&reply.json()["resumed"], files(folder.path()).len()), (&false.into(), 1));
+}
+
+#[test]
+fn a_failed_save_warns_once_and_the_count_goes_on() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let reply = finish("paths 6 --method dfs", &file.path().join("folder"));
+    assert_eq!((reply.text(), reply.err.matches("cannot save").count()), ("458696", 1));
+}
+
+#[test]
+fn two_runs_at_once_both_count_right() {
+    let folder = TempDir::new().unwrap();
+    for child in [start(SEARCH.0, folder.path()), start(SEARCH.0, folder.path())] {
+        assert_eq!(Reply::from(child.wait_with_output().unwrap()).text(), "27070560");
+    }
+    assert_eq!(files(folder.path()), [] as [PathBuf; 0]);
+}

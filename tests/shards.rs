@@ -1,0 +1,113 @@
+//! Shards merge to the whole count, and never to anything else.
+#![cfg(feature = "cli")]
+
+mod common;
+
+use std::fs;
+use std::path::PathBuf;
+
+use common::{Reply, run};
+use tempfile::TempDir;
+
+fn merge(shards: &[String]) -> Reply {
+    let folder = TempDir::new().unwrap();
+    let write = |(index, shard)| {
+        let path = folder.path().join(format!("part{index}.json"));
+        fs::write(&path, shard).unwrap();
+        path
+    };
+    let paths: Vec<PathBuf> = shards.iter().enumerate().map(write).collect();
+    run("merge", &paths.iter().map(|path| path as _).collect::<Vec<_>>())
+}
+
+fn shard(line: &str, index: usize, count: usize) -> String {
+    run(&format!("{line} --shard {index}/{count} --threads {}", 1 + index % 3), &[]).text().into()
+}
+
+fn shards(line: &str, count: usize) -> Vec<String> {
+    (0..count).map(|index| shard(line, index, count)).collect()
+}
+
+#[test]
+fn any_number_of_shards_merge_to_the_whole() {
+    for line in [
+        "paths 10",
+        "paths 9 --undirected --mod 1024",
+        "paths 11 --mod 100000000000000000000000",
+        "paths 6x7 --by-start",
+        "paths 6 --method dfs",
+        "paths 5 --method dfs --by-start --end 0,0",
+        "paths 4 --method subset",
+        "cycles 12",
+        "cycles 5",
+    ] {
+        let whole = run(line, &[]);
+        for count in [1, 2, 7] {
+            assert_eq!(merge(&shards(line, count)).text(), whole.text(), "{line} in {count}");
+        }
+    }
+}
+
+#[test]
+fn machines_with_different_memory_merge() {
+    let line = "paths 15";
+    let passes = |memory| {
+        run(&format!("{line} --shard 0/5 --dry-run --json --memory {memory}M"), &[]).json()
+    };
+    let is_narrow = |memory: &u32| passes(*memory)["work_items"] != passes(1000)["work_items"];
+    let little = (1..100).rev().find(is_narrow).unwrap();
+    let mut shards = shards(line, 5);
+    shards[1] = shard(&format!("{line} --memory {little}M"), 1, 5);
+    assert!(shards[1].contains("\"32717\""), "{}", shards[1]);
+    assert_eq!(merge(&shards).text(), "14527222735920532980525200234503048");
+}
+
+#[test]
+fn a_dry_run_gives_the_last_shard_with_work() {
+    let useful =
+        run("paths 12 --dry-run --json", &[]).json()["useful_shards"].as_u64().unwrap() as usize;
+    let has_work = |index| !shard("paths 12", index, 100).contains("\"residues\":{}");
+    assert!(has_work(useful - 1) && !has_work(useful));
+}
+
+#[test]
+fn merge_names_the_shard_at_fault() {
+    let [a, b, c] = <[String; 3]>::try_from(shards("paths 6 --method dfs", 3)).unwrap();
+    let with = |odd: &str| merge(&[odd.into(), b.clone(), c.clone()]);
+    merge(&[a.clone(), c.clone()]).assert_fails(2, "shard 1/3 is missing");
+    with(&b).assert_fails(2, "shard 1/3 is doubled");
+    for damaged in ["", &a[..a.len() / 2], &a.replace("\"sum\":[\"", "\"sum\":[\"1"), "552"] {
+        with(damaged).assert_fails(2, "part0.json is damaged");
+    }
+    for other in [
+        "paths 5 --method dfs",
+        "paths 6 --method dfs --undirected",
+        "paths 6 --method dfs --mod 7",
+    ] {
+        with(&shard(other, 0, 3)).assert_fails(2, "part0.json (shard 0/3) is of another problem");
+    }
+    with(&shard("paths 6 --method dfs", 0, 4)).assert_fails(2, "part0.json (shard 0/4) divides");
+    with(&shard("paths 6 --method transfer", 0, 3))
+        .assert_fails(2, "part0.json (shard 0/3) divides");
+}
+
+#[test]
+fn shards_may_be_reformatted_or_share_a_file() {
+    let pretty = |shard: &String| format!("{:#}\r\n", shard.parse::<serde_json::Value>().unwrap());
+    let file = format!("\u{feff}{}", shards("paths 4", 3).iter().map(pretty).collect::<String>());
+    assert_eq!(merge(&[file]).text(), "552");
+}
+
+/// Each stored file is shard 0 of 2. It must merge with a shard 1 that is made today, which also
+/// holds the lists of work items fixed.
+#[test]
+fn stored_shards_still_merge() {
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/v1/shards");
+    for (name, line, expected) in [
+        ("transfer", "paths 12", "6905329711608694708440"),
+        ("dfs", "paths 7 --method dfs", "27070560"),
+    ] {
+        let first = fs::read_to_string(format!("{stored}/{name}.json")).unwrap();
+        assert_eq!(merge(&[first, shard(line, 1, 2)]).text(), expected);
+    }
+}
