@@ -3,6 +3,7 @@
 pub mod board;
 mod error;
 pub mod number;
+pub mod queens;
 pub mod run;
 
 pub use error::{Error, Result};

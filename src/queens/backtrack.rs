@@ -1,0 +1,168 @@
+//! Backtracking that always fills the row with the fewest open cells.
+//!
+//! It visits every solution, so it serves where they are few or are needed one by one: sparse
+//! boards, symmetric solutions and two colours. The size of its tree is estimated by random
+//! dives: the product of the branching factors down to a level is an unbiased estimate of that
+//! level's width (Knuth, "Estimating the efficiency of backtrack programs", 1975).
+
+use std::collections::VecDeque;
+
+use fearless_simd::dispatch;
+use num_bigint::BigUint;
+
+use super::position::{Choice, Position, bits};
+use super::sample::Sampler;
+use super::term::Term;
+use crate::Result;
+use crate::board::{Cell, Symmetry};
+use crate::run::{Context, Forecast};
+
+const NODE_SECONDS: f64 = 25e-9;
+const ITEM_SECONDS: f64 = 1e-3;
+const MAX_ITEMS: usize = 1 << 15;
+const NODES_BETWEEN_CHECKS: u64 = 1 << 16;
+
+/// The search for the completions of `root` that `fixed_by` maps to themselves.
+#[derive(Clone, Copy)]
+pub struct Tree {
+    pub root: Position,
+    pub fixed_by: Symmetry,
+}
+
+/// The estimated size of a tree.
+#[derive(Clone, Copy, Default)]
+pub struct Size {
+    pub nodes: f64,
+    pub solutions: f64,
+}
+
+impl Size {
+    /// The time to search the tree on one thread.
+    pub fn seconds(self) -> f64 {
+        self.nodes * NODE_SECONDS
+    }
+}
+
+impl Tree {
+    /// `position` with a queen on `cell` and on each of its images, unless they clash.
+    #[inline(always)]
+    fn child(&self, mut position: Position, cell: Cell) -> Option<Position> {
+        let mut image = cell;
+        while position.place(image) {
+            image = position.image_of(image, self.fixed_by);
+            if image == cell {
+                return Some(position);
+            }
+        }
+        None
+    }
+
+    /// Calls `visit` with every solution, in a fixed order.
+    pub fn search(&self, context: &Context, mut visit: impl FnMut(&Position)) -> Result<()> {
+        let level = context.runner().settings().instructions.level();
+        dispatch!(level, _simd => self.descend(context, &mut visit))
+    }
+
+    #[inline(always)]
+    fn descend(&self, context: &Context, visit: &mut impl FnMut(&Position)) -> Result<()> {
+        let mut untried: Vec<(Position, Choice)> = Vec::with_capacity(self.root.side);
+        let mut next = Some(self.root);
+        for nodes in 1u64.. {
+            if nodes % NODES_BETWEEN_CHECKS == 0 {
+                context.check_cancelled()?;
+            }
+            if let Some(position) = next {
+                match position.choice() {
+                    None => visit(&position),
+                    Some(Choice { cols: 0, .. }) => {}
+                    Some(choice) => untried.push((position, choice)),
+                }
+            }
+            let Some((position, Choice { row, cols })) = untried.last_mut() else {
+                context.visited(nodes);
+                break;
+            };
+            next = self.child(*position, Cell::new(*row, cols.trailing_zeros() as usize));
+            *cols &= *cols - 1;
+            if *cols == 0 {
+                untried.pop();
+            }
+        }
+        Ok(())
+    }
+
+    /// Estimates the size of the tree from `dives` random descents.
+    pub fn size(&self, dives: usize) -> Size {
+        let mut sampler = Sampler::new();
+        let mut size = Size::default();
+        for _ in 0..dives {
+            let (mut next, mut width) = (Some(self.root), 1.0 / dives as f64);
+            while let Some(position) = next {
+                let Some(Choice { row, cols }) = position.choice() else {
+                    size.solutions += width;
+                    break;
+                };
+                width *= f64::from(cols.count_ones());
+                size.nodes += width;
+                next = sampler.bit(cols).and_then(|col| self.child(position, Cell::new(row, col)));
+            }
+        }
+        size
+    }
+
+    /// Subtrees that share out the solutions, as many as suit `seconds` of work.
+    pub fn divide(&self, seconds: f64) -> Vec<Self> {
+        let wanted = ((seconds / ITEM_SECONDS) as usize).min(MAX_ITEMS);
+        let mut roots = VecDeque::from([self.root]);
+        // Counting the steps ends the loop on a tree that is long but never wide.
+        for _ in 0..4 * wanted {
+            if roots.len() >= wanted {
+                break;
+            }
+            let Some(root) = roots.pop_front() else { break };
+            match root.choice() {
+                None => roots.push_back(root),
+                Some(Choice { row, cols }) => {
+                    roots.extend(bits(cols).filter_map(|col| self.child(root, Cell::new(row, col))))
+                }
+            }
+        }
+        if roots.is_empty() {
+            return vec![*self];
+        }
+        roots.into_iter().map(|root| Self { root, ..*self }).collect()
+    }
+}
+
+/// Counts a tree's solutions one by one.
+pub struct Backtracking {
+    subtrees: Vec<Tree>,
+    size: Size,
+}
+
+impl Backtracking {
+    pub fn new(tree: Tree, size: Size) -> Self {
+        Self { subtrees: tree.divide(size.seconds()), size }
+    }
+}
+
+impl Term for Backtracking {
+    fn method(&self) -> &'static str {
+        "backtracking"
+    }
+
+    fn items(&self) -> usize {
+        self.subtrees.len()
+    }
+
+    fn forecast(&self, _threads: usize, _slowdown: f64) -> Forecast {
+        let bytes = size_of_val(&self.subtrees[..]) as f64;
+        Forecast { bytes, core_seconds: self.size.seconds() }
+    }
+
+    fn count(&self, item: usize, context: &Context) -> Result<BigUint> {
+        let mut solutions = 0u128;
+        self.subtrees[item].search(context, |_| solutions += 1)?;
+        Ok(solutions.into())
+    }
+}

@@ -1,0 +1,153 @@
+//! Placements of n queens on an n×n board: how many there are, and which is the heaviest.
+//!
+//! ```
+//! use gridcount::board::Board;
+//! use gridcount::queens::Queens;
+//! use gridcount::run::{Runner, Settings};
+//!
+//! let runner = Runner::new(Settings::default())?;
+//! let queens = Queens::new(Board::rectangle(8, 8));
+//! assert_eq!(queens.count(&runner)?, 92u32.into());
+//! assert_eq!(Queens { unique: true, ..queens }.count(&runner)?, 12u32.into());
+//! # Ok::<(), gridcount::Error>(())
+//! ```
+
+mod backtrack;
+mod heaviest;
+mod position;
+mod sample;
+mod sieve;
+mod split;
+mod term;
+mod two_colours;
+
+use num_bigint::BigUint;
+
+use self::backtrack::{Backtracking, Tree};
+pub use self::heaviest::{Heaviest, heaviest};
+use self::position::Position;
+use self::split::Split;
+use self::term::Term;
+use self::two_colours::TwoColours;
+use crate::board::{Board, Cell, Symmetry};
+use crate::run::{Context, Items, Plan, Runner};
+use crate::{Error, Result};
+
+/// A search this short is over before the colour split is planned.
+const INSTANT_SECONDS: f64 = 100e-6;
+/// A double check takes the slower method, as the more independent, if it ends within this time.
+const AFFORDABLE_SECONDS: f64 = 1.0;
+
+/// A question about the placements of n queens, none attacking another, on an n×n board.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Queens {
+    /// A square of side 32 at most. Holes hold no queen, but do not stop attacks.
+    pub board: Board,
+    /// Queens that every placement includes.
+    pub placed: Vec<Cell>,
+    /// Count once the placements that a symmetry of the holes and placed queens maps to each other.
+    pub unique: bool,
+    /// 1, or 2 for n black and n white queens, where only queens of one colour attack each other.
+    pub colours: u8,
+}
+
+/// Which of two ways to divide the work.
+#[derive(Clone, Copy, PartialEq)]
+enum Pass {
+    First,
+    Second,
+}
+
+impl Queens {
+    /// The plain count on `board`.
+    pub fn new(board: Board) -> Self {
+        Self { board, placed: Vec::new(), unique: false, colours: 1 }
+    }
+
+    /// The number of placements.
+    pub fn count(&self, runner: &Runner) -> Result<BigUint> {
+        Ok(runner.run(&self.plan(runner)?)?.count().clone())
+    }
+
+    /// The fastest way to count. Its work items depend on the question alone.
+    pub fn plan(&self, runner: &Runner) -> Result<Plan> {
+        self.plan_pass(Pass::First, runner)
+    }
+
+    /// The same count by another method where that is affordable, and otherwise by the same
+    /// method on the transposed board, with other roles for its parts and fewer symmetries.
+    pub fn second_plan(&self, runner: &Runner) -> Result<Plan> {
+        self.plan_pass(Pass::Second, runner)
+    }
+
+    fn plan_pass(&self, pass: Pass, runner: &Runner) -> Result<Plan> {
+        let mut root = Position::new(&self.board)?;
+        self.validate()?;
+        let clash = !self.placed.iter().all(|&cell| root.place(cell));
+        if clash || root.side == 0 {
+            let count = vec![BigUint::from(!clash)];
+            let job = move |_, _: &Context| Ok(count.clone());
+            return Ok(Plan::new("inspection", Items::Search(1), Default::default(), job));
+        }
+        // Burnside's lemma: the number of classes is the mean number of placements that a
+        // symmetry fixes.
+        let symmetries = if self.unique { self.symmetries() } else { vec![Symmetry::IDENTITY] };
+        let terms = symmetries.into_iter().map(|fixed_by| self.term(Tree { root, fixed_by }, pass));
+        let slowdown = sieve::slowdown(runner.settings().instructions.level());
+        Ok(term::mean(terms.collect(), runner.threads(), slowdown))
+    }
+
+    fn validate(&self) -> Result<()> {
+        if !(1..=2).contains(&self.colours) {
+            return Err(Error::Input(format!("--colors must be 1 or 2, not {}", self.colours)));
+        }
+        if self.colours == 2 && !self.placed.is_empty() {
+            let problem = "--colors 2 does not take placed queens (Q), as they have no colour";
+            return Err(Error::Input(problem.into()));
+        }
+        match self.placed.iter().find(|&&cell| !self.board.is_open(cell)) {
+            Some(cell) => Err(Error::Input(format!("the queen at {cell} is not on an open cell"))),
+            None => Ok(()),
+        }
+    }
+
+    /// The symmetries of the holes and the placed queens, the identity first.
+    fn symmetries(&self) -> Vec<Symmetry> {
+        let mut symmetries = Symmetry::of(&self.board);
+        symmetries.retain(|symmetry| {
+            self.placed.iter().all(|&cell| self.placed.contains(&symmetry.cell(&self.board, cell)))
+        });
+        symmetries
+    }
+
+    /// Picks the method that counts the solutions in `tree`, or their disjoint pairs.
+    fn term(&self, mut tree: Tree, pass: Pass) -> Box<dyn Term> {
+        if pass == Pass::Second {
+            let Symmetry { flip_rows, flip_cols, transpose } = tree.fixed_by;
+            tree.fixed_by = Symmetry { flip_rows: flip_cols, flip_cols: flip_rows, transpose };
+            tree.root = tree.root.image(Symmetry::TRANSPOSE);
+        }
+        let unrestricted = tree.fixed_by == Symmetry::IDENTITY;
+        let mut symmetries =
+            if unrestricted { tree.root.symmetries() } else { vec![Symmetry::IDENTITY] };
+        symmetries.retain(|symmetry| pass == Pass::First || !symmetry.transpose);
+
+        let dives = 1 << (tree.root.free_rows.count_ones() / 2).clamp(4, 12);
+        if self.colours == 2 {
+            // Memory follows the number of solutions, so it is sampled with more care.
+            return Box::new(TwoColours::new(tree, tree.size(16 * dives), &symmetries));
+        }
+        let size = tree.size(dives);
+        if unrestricted && (pass == Pass::Second || size.seconds() > INSTANT_SECONDS) {
+            let split = Split::new(tree.root, &symmetries, usize::from(pass == Pass::Second));
+            // Judged for a fixed machine, so that every machine makes the same choice.
+            let seconds = split.forecast(1, 1.0).core_seconds;
+            let is_faster = seconds < size.seconds() && size.seconds() > INSTANT_SECONDS;
+            let swap = pass == Pass::Second && seconds.max(size.seconds()) < AFFORDABLE_SECONDS;
+            if is_faster != swap {
+                return Box::new(split);
+            }
+        }
+        Box::new(Backtracking::new(tree, size))
+    }
+}

@@ -1,0 +1,95 @@
+//! Forecasts of the colour split's time and memory, from sampled lengths of its lists.
+
+use super::lines::up_to;
+use super::quarter::{Found, List};
+use super::{Band, Split};
+use crate::queens::sample::Sampler;
+use crate::queens::sieve::{LANE, STRIPE, Sieve};
+
+/// Finding, sorting and indexing one placement.
+const PLACEMENT_SECONDS: f64 = 25e-9;
+/// One queen of a probe against one stripe.
+const STRIPE_SECONDS: f64 = 0.8e-9;
+/// Adding up one lane, with its share of the products.
+const LANE_SECONDS: f64 = 1e-9;
+/// Starting on a choice of three sets.
+const PASS_SECONDS: f64 = 30e-9;
+
+/// The mean number of placements on a set of rows, by family of rows and of columns.
+#[derive(Clone, Copy)]
+pub struct Lengths([[f64; 2]; 2]);
+
+impl Lengths {
+    pub fn longest(&self) -> f64 {
+        self.0.as_flattened().iter().copied().fold(1.0, f64::max)
+    }
+}
+
+impl Split {
+    /// Samples the lists for terms with this many black `queens` on the first and second lines.
+    pub(super) fn lengths(&self, queens: [usize; 2]) -> Lengths {
+        let mut sampler = Sampler::new();
+        let dives = 1 << (self.position.free_rows.count_ones() / 4 + 2);
+        Lengths([0, 1].map(|family| {
+            let rows = &self.rows[family];
+            let sets = &rows.sets[queens[family]];
+            self.quarters[family].each_ref().map(|quarter| {
+                let dive = |_| {
+                    let set = sets[sampler.below(sets.len() as u32)];
+                    quarter.dive(quarter.lines(rows, set.lines), &mut sampler)
+                };
+                (0..dives).map(dive).sum::<f64>() / f64::from(dives)
+            })
+        }))
+    }
+
+    /// The queens in a placement, and the mean number of placements on one set of columns.
+    fn group(&self, band: &Band, rows: usize, cols: usize) -> (usize, f64) {
+        let black = band.queens[rows];
+        let queens = if rows == cols { black } else { self.rows[rows].sets.len() - 1 - black };
+        (queens, band.lengths.0[rows][cols] / self.cols[cols].sets[band.queens[cols]].len() as f64)
+    }
+
+    /// The time for all of a band's items.
+    pub(super) fn seconds(&self, band: &Band, slowdown: f64) -> f64 {
+        let [second_rows, first_cols, second_cols] = self.partners(band);
+        let made = [band.first_rows.len() * band.items.len(), second_rows.len()];
+        let listed = |rows: usize| made[rows] as f64 * band.lengths.0[rows].iter().sum::<f64>();
+
+        let passes = band.first_rows.iter().map(|set| {
+            (up_to(second_rows, set.rank).len() * up_to(first_cols, set.rank).len()) as f64
+        });
+        let mut passes = passes.sum::<f64>() / if self.mirrors_cols { 2.0 } else { 1.0 };
+        let mut pass_seconds = PASS_SECONDS;
+        for rows in 0..2 {
+            let (queens, probes) = self.group(band, rows, 0);
+            let (_, members) = self.group(band, 1 - rows, 1);
+            let group_lanes = members / LANE as f64 + members.min(1.0) * 0.6;
+            let lanes = group_lanes * second_cols.len() as f64;
+            // The larger the groups, the more marks a stripe shares and the more probes skip it.
+            let met = 1.0 / group_lanes.clamp(1.0, 256.0).sqrt().sqrt();
+            let stripes = (lanes / STRIPE as f64 + 0.5) * probes.max(1.0) * met;
+            pass_seconds += stripes * (queens + 1) as f64 * STRIPE_SECONDS * slowdown;
+            pass_seconds += lanes * LANE_SECONDS;
+            passes *= probes.min(1.0);
+        }
+        (listed(0) + listed(1)) * PLACEMENT_SECONDS + passes * pass_seconds
+    }
+
+    /// The peak memory of one of a band's items.
+    pub(super) fn bytes(&self, band: &Band) -> f64 {
+        let [second_rows, col_sets @ ..] = self.partners(band);
+        let [(first, first_scratch), (second, second_scratch)] = [0, 1].map(|rows| {
+            let [probes, members] = [0, 1].map(|cols| {
+                let (queens, length) = self.group(band, rows, cols);
+                let length = length * col_sets[cols].len() as f64;
+                (length, length * List::placement_bytes(queens))
+            });
+            let padding = members.0.min(col_sets[1].len() as f64) * (LANE / 2) as f64;
+            let sieve = (members.0 + padding) * Sieve::member_bytes(self.quarters[0][0].cells());
+            (probes.1 + sieve, probes.0.max(members.0) * size_of::<Found>() as f64)
+        });
+        let held = band.held.min(second_rows.len()) as f64;
+        first + held * second + first_scratch.max(second_scratch)
+    }
+}
