@@ -44,6 +44,13 @@ impl Size {
 }
 
 impl Tree {
+    /// The same search with rows and columns swapped.
+    pub fn transposed(self) -> Self {
+        let Symmetry { flip_rows, flip_cols, transpose } = self.fixed_by;
+        let fixed_by = Symmetry { flip_rows: flip_cols, flip_cols: flip_rows, transpose };
+        Self { root: self.root.image(Symmetry::TRANSPOSE), fixed_by }
+    }
+
     /// `position` with a queen on `cell` and on each of its images, unless they clash.
     #[inline(always)]
     fn child(&self, mut position: Position, cell: Cell) -> Option<Position> {

@@ -58,6 +58,19 @@ enum Pass {
     Second,
 }
 
+impl Pass {
+    /// `tree` as this pass sees it, and the symmetries of its solutions that the pass makes use of.
+    fn view(self, tree: Tree) -> (Tree, Vec<Symmetry>) {
+        let tree = if self == Self::First { tree } else { tree.transposed() };
+        let mut symmetries = match tree.fixed_by {
+            Symmetry::IDENTITY => tree.root.symmetries(),
+            _ => vec![Symmetry::IDENTITY],
+        };
+        symmetries.retain(|symmetry| self == Self::First || !symmetry.transpose);
+        (tree, symmetries)
+    }
+}
+
 impl Queens {
     /// The plain count on `board`.
     pub fn new(board: Board) -> Self {
@@ -121,33 +134,36 @@ impl Queens {
     }
 
     /// Picks the method that counts the solutions in `tree`, or their disjoint pairs.
-    fn term(&self, mut tree: Tree, pass: Pass) -> Box<dyn Term> {
-        if pass == Pass::Second {
-            let Symmetry { flip_rows, flip_cols, transpose } = tree.fixed_by;
-            tree.fixed_by = Symmetry { flip_rows: flip_cols, flip_cols: flip_rows, transpose };
-            tree.root = tree.root.image(Symmetry::TRANSPOSE);
-        }
-        let unrestricted = tree.fixed_by == Symmetry::IDENTITY;
-        let mut symmetries =
-            if unrestricted { tree.root.symmetries() } else { vec![Symmetry::IDENTITY] };
-        symmetries.retain(|symmetry| pass == Pass::First || !symmetry.transpose);
-
+    fn term(&self, tree: Tree, pass: Pass) -> Box<dyn Term> {
         let dives = 1 << (tree.root.free_rows.count_ones() / 2).clamp(4, 12);
         if self.colours == 2 {
             // Memory follows the number of solutions, so it is sampled with more care.
-            return Box::new(TwoColours::new(tree, tree.size(16 * dives), &symmetries));
+            let size = tree.size(16 * dives);
+            let (tree, symmetries) = pass.view(tree);
+            return Box::new(TwoColours::new(tree, size, &symmetries));
         }
         let size = tree.size(dives);
-        if unrestricted && (pass == Pass::Second || size.seconds() > INSTANT_SECONDS) {
-            let split = Split::new(tree.root, &symmetries, usize::from(pass == Pass::Second));
-            // Judged for a fixed machine, so that every machine makes the same choice.
-            let seconds = split.forecast(1, 1.0).core_seconds;
-            let is_faster = seconds < size.seconds() && size.seconds() > INSTANT_SECONDS;
-            let swap = pass == Pass::Second && seconds.max(size.seconds()) < AFFORDABLE_SECONDS;
-            if is_faster != swap {
-                return Box::new(split);
-            }
+        let backtracking = || Box::new(Backtracking::new(pass.view(tree).0, size));
+        if tree.fixed_by != Symmetry::IDENTITY {
+            return backtracking();
         }
-        Box::new(Backtracking::new(tree, size))
+        // Times are those of a fixed machine, so that every machine makes the same choice.
+        let split_within = |pass: Pass, seconds: f64| {
+            let (tree, symmetries) = pass.view(tree);
+            let split = Split::new(tree.root, &symmetries, usize::from(pass == Pass::Second));
+            (split.forecast(1, 1.0).core_seconds < seconds).then_some(split)
+        };
+        let is_instant = size.seconds() < INSTANT_SECONDS;
+        let faster = if is_instant { None } else { split_within(Pass::First, size.seconds()) };
+        let split = match (pass, faster) {
+            (Pass::First, faster) => faster,
+            (Pass::Second, None) => split_within(pass, AFFORDABLE_SECONDS),
+            (Pass::Second, Some(_)) if size.seconds() < AFFORDABLE_SECONDS => None,
+            (Pass::Second, Some(_)) => split_within(pass, f64::INFINITY),
+        };
+        match split {
+            Some(split) => Box::new(split),
+            None => backtracking(),
+        }
     }
 }

@@ -1,148 +1,205 @@
 //! A short depth-first search from one open branch, on one thread.
 
 use super::domain::{Domain, Variable};
+use super::endgame::Endgame;
+use super::history::{Decision, History};
 use super::relaxation::Relaxation;
 use super::weights::{UNIT, Weights};
-use crate::board::Cell;
-use crate::queens::position::{MAX_SIDE, Position, bits};
+use crate::queens::position::Position;
 
-/// Enough nodes to pay for inverting the branch's basis, and few enough to stay near best-first.
-const NODES: u64 = 48;
+/// Enough simplex runs to pay for inverting the branch's basis, and few enough to share news often.
+const RUNS: u64 = 32;
+/// The steps that the endgame gets at each node.
+const ENDGAME_STEPS: u32 = 3000;
+/// The most decisions that a node tries out because they have no history yet.
+const TRIALS: u32 = 8;
+/// A variable is a candidate for branching if it is this far from 0 and from 1.
+const FRACTIONAL: f64 = 0.02;
 
 /// A part of the search that is still to do.
+#[derive(Clone)]
 pub struct Branch {
     pub domain: Domain,
-    /// No placement in it scores more.
+    /// No placement in it costs more.
     pub bound: i128,
-    pub depth: u32,
+    /// What set it apart from its sibling.
+    pub decision: Option<Decision>,
     /// The basis of its parent.
     pub basic: Vec<Variable>,
 }
 
-/// A complete placement.
-#[derive(Clone, Copy)]
-pub struct Scored {
-    pub score: i128,
-    pub position: Position,
+/// What the search has learnt.
+#[derive(Clone)]
+pub struct Knowledge {
+    /// The least score that is still sought.
+    pub wanted: i128,
+    /// The best placement so far, and its score.
+    pub best: Option<(i128, Position)>,
+    pub history: History,
+    /// The number of simplex runs, trials included.
+    pub nodes: u64,
 }
 
-/// The least score that is still worth finding.
-pub fn wanted(best: Option<&Scored>) -> i128 {
-    best.map_or(0, |best| best.score + 1)
+impl Knowledge {
+    /// Keeps `position` if it is the best so far.
+    pub fn offer(&mut self, score: i128, position: Position) {
+        if score >= self.improvement() {
+            self.best = Some((score, position));
+            self.wanted = self.wanted.max(score + 1);
+        }
+    }
+
+    /// The least score that would improve on the best.
+    pub fn improvement(&self) -> i128 {
+        self.best.map_or(0, |(score, _)| score + 1)
+    }
+
+    /// The least cost that is still sought.
+    pub fn target(&self) -> i128 {
+        self.wanted * UNIT
+    }
+
+    /// Learns what `dive` found out.
+    pub fn merge(&mut self, dive: &Dive) {
+        dive.known.best.into_iter().for_each(|(score, position)| self.offer(score, position));
+        dive.drops.iter().for_each(|&(decision, drop)| self.history.record(decision, drop));
+        self.nodes += dive.nodes;
+    }
 }
 
 /// The state and the result of a search.
 pub struct Dive<'a> {
     weights: &'a Weights,
-    /// The best placement known at the start, or found since.
-    pub best: Option<Scored>,
-    /// The branches that it had no time for.
+    known: Knowledge,
+    /// What it added to the history.
+    drops: Vec<(Decision, f64)>,
+    nodes: u64,
+    /// The branches that it had no time for, the most promising last.
     pub open: Vec<Branch>,
-    pub nodes: u64,
 }
 
 impl<'a> Dive<'a> {
-    /// Searches `branch` for a placement better than `best`.
+    /// Searches `branch` for a placement with the wanted score.
     #[inline(always)]
-    pub fn run(branch: &Branch, weights: &'a Weights, best: Option<Scored>) -> Self {
-        let mut dive = Self { weights, best, open: Vec::new(), nodes: 0 };
+    pub fn run(branch: &Branch, weights: &'a Weights, known: &Knowledge) -> Self {
+        let known = known.clone();
+        let mut dive = Self { weights, known, drops: Vec::new(), nodes: 0, open: Vec::new() };
         let relaxation = Relaxation::new(branch.domain.position.side, &branch.basic);
-        let mut stack = vec![(branch.domain, branch.bound, branch.depth, relaxation)];
-        while let Some((domain, bound, depth, mut relaxation)) = stack.pop() {
-            if bound < wanted(dive.best.as_ref()) {
-                continue;
-            }
-            if dive.nodes == NODES {
-                dive.open.push(Branch { domain, bound, depth, basic: relaxation.basis.variables });
-            } else if let Some((own_bound, [first, second])) = dive.visit(domain, &mut relaxation) {
-                let bound = bound.min(own_bound);
-                stack.push((second, bound, depth + 1, relaxation.clone()));
-                stack.push((first, bound, depth + 1, relaxation));
+        let mut stack = vec![(branch.clone(), relaxation)];
+        while dive.nodes < RUNS
+            && let Some((branch, mut relaxation)) = stack.pop()
+        {
+            if let Some([first, second]) = dive.visit(branch, &mut relaxation) {
+                stack.push((second, relaxation.clone()));
+                stack.push((first, relaxation));
             }
         }
+        dive.open.extend(stack.into_iter().map(|(branch, _)| branch));
         dive
     }
 
-    /// Settles `domain`, or returns its bound and two halves, the more promising first.
+    /// Settles `branch`, or returns its two halves, the more promising first.
     #[inline(always)]
-    fn visit(
-        &mut self,
-        mut domain: Domain,
-        relaxation: &mut Relaxation,
-    ) -> Option<(i128, [Domain; 2])> {
+    fn visit(&mut self, branch: Branch, relaxation: &mut Relaxation) -> Option<[Branch; 2]> {
+        let Branch { mut domain, bound: parent_bound, decision, .. } = branch;
+        if parent_bound < self.known.target() {
+            return None;
+        }
         self.nodes += 1;
         self.propagate(&mut domain)?;
-        let bound = relaxation.bound(&domain, self.weights, self.target());
-        if bound < self.target() {
+        let bound = relaxation.bound(&domain, self.weights, self.known.target());
+        if let Some(decision) = decision {
+            self.note_drop(decision, parent_bound, bound);
+        }
+        if bound < self.known.target() {
             return None;
         }
-        let mut shares = [[0.0; MAX_SIDE]; MAX_SIDE];
-        let mut rounded = domain.position;
-        for (variable, value) in relaxation.solution() {
+        self.round(domain, relaxation);
+        self.finish(&mut domain, relaxation, bound)?;
+
+        let decisions = self.choose(&domain, relaxation, bound);
+        Some(decisions.map(|decision| Branch {
+            domain: domain.with(decision.variable, decision.to_one),
+            bound: bound.min(parent_bound),
+            decision: Some(decision),
+            basic: relaxation.basis.variables.clone(),
+        }))
+    }
+
+    /// Tries the placement that the fractional optimum leans to.
+    fn round(&mut self, mut domain: Domain, relaxation: &Relaxation) {
+        for (variable, _) in relaxation.solution().filter(|&(_, value)| value > 0.5) {
             if let Some(cell) = variable.cell() {
-                shares[cell.row][cell.col] = value;
-                if value > 0.5 {
-                    rounded.place(cell);
-                }
+                domain.position.place(cell);
             }
         }
-        self.propagate(&mut Domain::new(rounded));
+        self.propagate(&mut domain);
+    }
 
-        let room = bound - self.target();
-        if room < 0 {
-            return None;
+    /// Forbids what loses more than the room under `bound`, then tries the endgame. Returns `None`
+    /// if that settles `domain`.
+    #[inline(always)]
+    fn finish(&mut self, domain: &mut Domain, relaxation: &Relaxation, bound: i128) -> Option<()> {
+        let weights = self.weights;
+        let loss = |variable| -relaxation.reduced_cost(variable, weights);
+        let room = Some(bound - self.known.target()).filter(|&room| room >= 0)?;
+        let before = *domain;
+        before.variables().filter(|&v| loss(v) > room).for_each(|variable| domain.forbid(variable));
+        self.propagate(domain)?;
+        let mut endgame = Endgame::new(domain, loss, room, ENDGAME_STEPS);
+        while let Some(position) = endgame.next_placement() {
+            self.known.offer(weights.score(&position), position);
+            endgame.narrow(bound - self.known.target());
         }
-        let before = domain;
-        for variable in before.variables() {
-            if relaxation.reduced_cost(variable, self.weights) < -room {
-                domain.forbid(variable);
+        (!endgame.is_finished()).then_some(())
+    }
+
+    /// The branching that is likely to lower both halves' bounds most.
+    #[inline(always)]
+    fn choose(&mut self, domain: &Domain, relaxation: &Relaxation, bound: i128) -> [Decision; 2] {
+        let mut candidates: Vec<[Decision; 2]> = relaxation
+            .solution()
+            .filter(|&(_, value)| (FRACTIONAL..1.0 - FRACTIONAL).contains(&value))
+            .filter(|&(variable, _)| domain.is_undecided(variable))
+            .map(|(variable, value)| Decision::both(variable, value))
+            .collect();
+        let balance = |[zero, one]: &[Decision; 2]| zero.distance * one.distance;
+        candidates.sort_by(|a, b| balance(b).total_cmp(&balance(a)));
+
+        let mut trials = TRIALS;
+        for &decision in candidates.as_flattened() {
+            if trials > 0 && !self.known.history.has_seen(decision) {
+                trials -= 1;
+                self.nodes += 1;
+                let half = domain.with(decision.variable, decision.to_one);
+                let lowered = relaxation.clone().bound(&half, self.weights, self.known.target());
+                self.note_drop(decision, bound, lowered);
             }
         }
-        self.propagate(&mut domain)?;
-        Some((bound / UNIT, halves(domain, &shares)))
+        // The small constant keeps a half with no drop from hiding the other half's.
+        let drop = |decision| self.known.history.expected_drop(decision) + (UNIT >> 6) as f64;
+        let merit = |&[zero, one]: &[Decision; 2]| drop(zero) * drop(one);
+        let chosen = candidates.into_iter().rev().max_by(|a, b| merit(a).total_cmp(&merit(b)));
+        let [zero, one] = chosen.unwrap_or_else(|| {
+            let undecided = domain.variables().find(|&variable| domain.is_undecided(variable));
+            Decision::both(undecided.expect("a row is free"), 0.5)
+        });
+        if drop(zero) < drop(one) { [zero, one] } else { [one, zero] }
     }
 
-    fn target(&self) -> i128 {
-        wanted(self.best.as_ref()) * UNIT
+    fn note_drop(&mut self, decision: Decision, before: i128, after: i128) {
+        let drop = (before - after.max(self.known.target())) as f64;
+        self.known.history.record(decision, drop);
+        self.drops.push((decision, drop));
     }
 
-    /// Places the forced queens. Returns `None` at a dead end or a placement, which is recorded.
+    /// Places the forced queens. Returns `None` at a dead end or a placement, which is offered.
     fn propagate(&mut self, domain: &mut Domain) -> Option<()> {
         domain.propagate().then_some(())?;
-        let position = domain.position;
-        if position.free_rows != 0 {
+        if domain.position.free_rows != 0 {
             return Some(());
         }
-        let score = self.weights.score(&position);
-        if score >= wanted(self.best.as_ref()) {
-            self.best = Some(Scored { score, position });
-        }
+        self.known.offer(self.weights.score(&domain.position), domain.position);
         None
     }
-}
-
-/// Divides the cells of one row or column so that each half loses much of the fractional optimum.
-/// Every free line of `domain` has at least two open cells.
-fn halves(domain: Domain, shares: &[[f64; MAX_SIDE]; MAX_SIDE]) -> [Domain; 2] {
-    let position = &domain.position;
-    let rows = bits(position.free_rows).map(|row| (row, false));
-    let cols = bits(position.free_cols).map(|col| (col, true));
-    let cells = |(line, is_col): (usize, bool)| {
-        let cell = move |i| if is_col { Cell::new(i, line) } else { Cell::new(line, i) };
-        (0..position.side).map(cell).filter(|&cell| position.is_open(cell))
-    };
-    let share = |cell: Cell| shares[cell.row][cell.col];
-    let concentration = |line| cells(line).map(|cell| share(cell) * share(cell)).sum::<f64>();
-    let lines = rows.chain(cols).map(|line| (concentration(line), line));
-    let (_, line) = lines.min_by(|a, b| a.0.total_cmp(&b.0)).expect("a line is free");
-
-    let mut cells: Vec<Cell> = cells(line).collect();
-    cells.sort_by(|&a, &b| share(b).total_cmp(&share(a)));
-    let (mut halves, mut held) = ([domain; 2], [0.0; 2]);
-    for (place, cell) in cells.into_iter().enumerate() {
-        let half = if place < 2 { place } else { usize::from(held[1] < held[0]) };
-        held[half] += share(cell) + 1e-3;
-        halves[1 - half].forbid(Variable::of_cell(cell));
-    }
-    halves
 }

@@ -86,6 +86,33 @@ impl Domain {
         }
     }
 
+    /// The open cells on the line of `slack`.
+    fn cells_on(&self, slack: Variable) -> impl Iterator<Item = Variable> {
+        let side = self.position.side;
+        let cells = self.position.cells().map(Variable::of_cell);
+        cells.filter(move |cell| cell.lines(side).contains(&slack.lines(side)[0]))
+    }
+
+    /// Whether setting `variable` to 0 and setting it to 1 both narrow the domain.
+    pub fn is_undecided(&self, variable: Variable) -> bool {
+        self.allows(variable)
+            && match variable.cell() {
+                Some(cell) => self.position.free_rows >> cell.row & 1 == 1,
+                None => self.cells_on(variable).next().is_some(),
+            }
+    }
+
+    /// The domain with an undecided `variable` set to 1, or else to 0.
+    pub fn with(&self, variable: Variable, one: bool) -> Self {
+        let mut narrowed = *self;
+        match variable.cell() {
+            _ if !one => narrowed.forbid(variable),
+            Some(cell) => assert!(narrowed.position.place(cell)),
+            None => self.cells_on(variable).for_each(|cell| narrowed.forbid(cell)),
+        }
+        narrowed
+    }
+
     /// The allowed variables.
     pub fn variables(&self) -> impl Iterator<Item = Variable> {
         let slacks = (0..line_count(self.position.side)).map(Variable::slack);
@@ -97,10 +124,14 @@ impl Domain {
     pub fn propagate(&mut self) -> bool {
         while let Some(Choice { row, cols }) = self.position.choice() {
             if !cols.is_power_of_two() {
-                return cols != 0;
+                if cols == 0 {
+                    return false;
+                }
+                break;
             }
             self.position.place(Cell::new(row, cols.trailing_zeros() as usize));
         }
-        true
+        // Emptying a diagonal can take away a queen that was placed before.
+        !self.position.open[..self.position.side].contains(&0)
     }
 }

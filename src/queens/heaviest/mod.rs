@@ -1,30 +1,37 @@
 //! The heaviest placement, by branch and bound on the linear relaxation.
 //!
-//! The search goes in rounds. Each takes the open branches with the highest bounds, dives from all
-//! of them in parallel knowing only the best placement of the rounds before, and merges the results
-//! in order. So the placement and the node count are the same on any number of threads.
+//! The search makes passes. Each seeks only placements above a floor, and the floor falls from the
+//! root's bound until one is found. A high floor prunes as well as a good placement would, and good
+//! placements are hard to guess.
+//!
+//! A pass goes in rounds. Each dives from several open branches in parallel, knowing only what the
+//! rounds before it learnt, and merges the results in order. So the placement and the node count
+//! are the same on any number of threads.
 
 mod basis;
 mod dive;
 mod domain;
+mod endgame;
+mod floors;
+mod history;
 mod relaxation;
 mod weights;
-
-use std::collections::BTreeMap;
 
 use fearless_simd::dispatch;
 use rayon::prelude::*;
 
-use self::dive::{Branch, Dive, Scored, wanted};
+use self::dive::{Branch, Dive, Knowledge};
 use self::domain::Domain;
-use self::weights::Weights;
+use self::floors::Floors;
+use self::history::History;
+use self::relaxation::Relaxation;
+use self::weights::{UNIT, Weights};
 use super::position::Position;
 use crate::board::{Board, Cell};
 use crate::run::{Context, Runner};
 use crate::{Error, Result};
 
-/// Beyond this many open branches, about 60 MB, the search goes depth first and they stop growing.
-const MAX_RANKED: usize = 75_000;
+/// The most dives in a round.
 const MAX_ROUND: usize = 256;
 
 /// A placement that no other outweighs.
@@ -54,70 +61,63 @@ pub fn heaviest(board: &Board, weights: &[i64], runner: &Runner) -> Result<Optio
 }
 
 fn search(root: Position, weights: &Weights, context: &Context) -> Result<Option<Heaviest>> {
+    let domain = Domain::new(root);
+    let mut relaxation = Relaxation::new(root.side, &[]);
     let level = context.runner().settings().instructions.level();
-    let mut open = Frontier::default();
-    let bound = weights.ceiling(&root);
-    open.push(Branch { domain: Domain::new(root), bound, depth: 0, basic: Vec::new() });
-    let (mut best, mut nodes) = (None::<Scored>, 0);
-    for round in 0.. {
-        let Some(bound) = open.bound() else { break };
-        let shown = best.map_or("none yet".into(), |best| weights.weight(best.score).to_string());
-        context.status(&format!("best {shown}, bound {}", weights.weight(bound)));
+    let bound = dispatch!(level, _simd => relaxation.bound(&domain, weights, 0));
+    let losses = domain.variables().map(|variable| -relaxation.reduced_cost(variable, weights));
+    let mut floors = Floors::new(bound, losses.collect());
+    let root = Branch { domain, bound, decision: None, basic: relaxation.basis.variables };
 
-        // Wide rounds feed many threads, but waste work while the best placement still improves.
-        let width = (2 + round / 4 * 2).min(MAX_ROUND);
-        let branches: Vec<Branch> = std::iter::from_fn(|| open.pop()).take(width).collect();
-        let dives = branches.par_iter().with_max_len(1).map(|branch| {
-            context.check_cancelled()?;
-            Ok(dispatch!(level, _simd => Dive::run(branch, weights, best)))
-        });
-        for dive in dives.collect::<Result<Vec<Dive>>>()? {
-            nodes += dive.nodes;
-            best =
-                if wanted(dive.best.as_ref()) > wanted(best.as_ref()) { dive.best } else { best };
-            dive.open.into_iter().rev().for_each(|branch| open.push(branch));
-        }
-        open.discard_below(wanted(best.as_ref()));
+    let mut known = Knowledge { wanted: 0, best: None, history: History::new(), nodes: 0 };
+    let mut ceiling = bound.div_euclid(UNIT);
+    while ceiling >= known.improvement() {
+        let floor = floors.current().clamp(known.improvement(), ceiling);
+        let nodes_before = known.nodes;
+        known.wanted = floor;
+        pass(&root, ceiling, weights, &mut known, context)?;
+        // Either the best placement is at the floor or above, and proved, or none is.
+        ceiling = floor - 1;
+        floors.lower(known.nodes - nodes_before);
     }
-    Ok(best.map(|Scored { score, position }| Heaviest {
+    Ok(known.best.map(|(score, position)| Heaviest {
         weight: weights.weight(score),
         queens: position.cells().collect(),
-        nodes,
+        nodes: known.nodes,
     }))
 }
 
-/// The open branches.
-#[derive(Default)]
-struct Frontier {
-    /// By bound, then depth, then age.
-    ranked: BTreeMap<(i128, u32, u64), Branch>,
-    /// Those that `ranked` had no room for. They are taken first, the newest first.
-    overflow: Vec<Branch>,
-    pushed: u64,
-}
+/// Finds the best placement in `root` among those with the wanted score, if there is any. None
+/// scores more than `ceiling`.
+fn pass(
+    root: &Branch,
+    ceiling: i128,
+    weights: &Weights,
+    known: &mut Knowledge,
+    context: &Context,
+) -> Result<()> {
+    let level = context.runner().settings().instructions.level();
+    let mut open = vec![root.clone()];
+    for round in 0.. {
+        open.retain(|branch| branch.bound >= known.target());
+        let Some(highest) = open.iter().map(|branch| branch.bound / UNIT).max() else { break };
+        let best = known.best.map_or("none yet".into(), |best| weights.weight(best.0).to_string());
+        context.status(&format!("best {best}, bound {}", weights.weight(highest.min(ceiling))));
+        if known.wanted > ceiling {
+            break;
+        }
 
-impl Frontier {
-    fn push(&mut self, branch: Branch) {
-        self.pushed += 1;
-        if self.ranked.len() < MAX_RANKED {
-            self.ranked.insert((branch.bound, branch.depth, self.pushed), branch);
-        } else {
-            self.overflow.push(branch);
+        // Wide rounds feed many threads, but waste work while the best placement still improves.
+        let width = (16 + 2 * round).min(MAX_ROUND);
+        let branches = open.split_off(open.len().saturating_sub(width));
+        let dives = branches.par_iter().with_max_len(1).map(|branch| {
+            context.check_cancelled()?;
+            Ok(dispatch!(level, _simd => Dive::run(branch, weights, known)))
+        });
+        for dive in dives.collect::<Result<Vec<Dive>>>()? {
+            known.merge(&dive);
+            open.extend(dive.open);
         }
     }
-
-    fn pop(&mut self) -> Option<Branch> {
-        self.overflow.pop().or_else(|| Some(self.ranked.pop_last()?.1))
-    }
-
-    /// The highest bound, unless no branch is left.
-    fn bound(&self) -> Option<i128> {
-        let highest = self.ranked.values().next_back();
-        self.overflow.iter().chain(highest).map(|branch| branch.bound).max()
-    }
-
-    fn discard_below(&mut self, score: i128) {
-        self.ranked = self.ranked.split_off(&(score, 0, 0));
-        self.overflow.retain(|branch| branch.bound >= score);
-    }
+    Ok(())
 }

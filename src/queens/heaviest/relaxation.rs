@@ -23,7 +23,7 @@ const COST_TOLERANCE: f64 = 64.0;
 /// A variable may be this far outside its bounds.
 const VALUE_TOLERANCE: f64 = 1e-6;
 /// Far above any useful multiplier, and low enough that no sum leaves 128 bits.
-const MAX_MULTIPLIER: i128 = 1 << 110;
+const MAX_MULTIPLIER: i128 = 1 << 112;
 const MAX_RESTARTS: usize = 6;
 const MAX_PIVOTS: usize = 1500;
 

@@ -25,8 +25,10 @@ impl Weights {
     pub fn new(position: &Position, weights: &[i64]) -> Self {
         let side = position.side;
         let weight = |cell: Cell| i128::from(weights[cell.row * side + cell.col]);
-        let mut scores: Vec<_> = position.cells().map(|cell| (cell, weight(cell))).collect();
-        let mut offset = 0;
+        let [rows, cols] = line_weights(position, weight);
+        let rest = |cell: Cell| (cell, weight(cell) - rows[cell.row] - cols[cell.col]);
+        let mut scores: Vec<_> = position.cells().map(rest).collect();
+        let mut offset = rows.iter().chain(&cols).sum();
         for line_of in [|cell: Cell| cell.row, |cell: Cell| cell.col] {
             for line in 0..side {
                 let on_line = scores.iter_mut().filter(|(cell, _)| line_of(*cell) == line);
@@ -54,14 +56,23 @@ impl Weights {
         solved.cells().map(|cell| self.cost(Variable::of_cell(cell)) / UNIT).sum()
     }
 
-    /// No placement in `position` scores more than this.
-    pub fn ceiling(&self, position: &Position) -> i128 {
-        let scores = position.cells().map(|cell| self.cost(Variable::of_cell(cell)) / UNIT);
-        scores.max().unwrap_or(0) * position.side as i128
-    }
-
     /// What a placement with `score` weighs.
     pub fn weight(&self, score: i128) -> i128 {
         self.offset + self.step * score
     }
+}
+
+/// Weights for the rows and the columns that add up to each cell's along a spanning forest. What
+/// they leave on the other cells has the greatest common divisor that any such weights can leave.
+fn line_weights(position: &Position, weight: impl Fn(Cell) -> i128) -> [Vec<i128>; 2] {
+    let (mut rows, mut cols) = (vec![None; position.side], vec![None; position.side]);
+    while let Some(unreached) = rows.iter().position(Option::is_none) {
+        rows[unreached] = Some(0);
+        while let Some(cell) = position.cells().find(|c| rows[c.row].xor(cols[c.col]).is_some()) {
+            let known = rows[cell.row].or(cols[cell.col]).unwrap_or(0);
+            rows[cell.row].get_or_insert(weight(cell) - known);
+            cols[cell.col].get_or_insert(weight(cell) - known);
+        }
+    }
+    [rows, cols].map(|lines| lines.into_iter().map(Option::unwrap_or_default).collect())
 }
