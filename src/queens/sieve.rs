@@ -76,6 +76,7 @@ struct Block {
 }
 
 /// A list of placements, indexed by cell.
+#[derive(Default)]
 pub struct Sieve {
     blocks: Vec<Block>,
 }

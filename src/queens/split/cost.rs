@@ -1,7 +1,7 @@
 //! Forecasts of the colour split's time and memory, from sampled lengths of its lists.
 
 use super::lines::up_to;
-use super::quarter::{Found, List};
+use super::workspace::{Needs, Room};
 use super::{Band, Split};
 use crate::queens::sample::Sampler;
 use crate::queens::sieve::{LANE, STRIPE, Sieve};
@@ -14,6 +14,9 @@ const STRIPE_SECONDS: f64 = 0.8e-9;
 const LANE_SECONDS: f64 = 1e-9;
 /// Starting on a choice of three sets.
 const PASS_SECONDS: f64 = 30e-9;
+
+/// Rows that are spread out attack each other least, and have about this many more placements.
+const LONGEST_OVER_MEAN: f64 = 1.5;
 
 /// The mean number of placements on a set of rows, by family of rows and of columns.
 #[derive(Clone, Copy)]
@@ -29,7 +32,7 @@ impl Split {
     /// Samples the lists for terms with this many black `queens` on the first and second lines.
     pub(super) fn lengths(&self, queens: [usize; 2]) -> Lengths {
         let mut sampler = Sampler::new();
-        let dives = 1 << (self.position.free_rows.count_ones() / 4 + 2);
+        let dives = 1 << (self.position.free_rows.count_ones() / 3 + 1);
         Lengths([0, 1].map(|family| {
             let rows = &self.rows[family];
             let sets = &rows.sets[queens[family]];
@@ -76,20 +79,29 @@ impl Split {
         (listed(0) + listed(1)) * PLACEMENT_SECONDS + passes * pass_seconds
     }
 
-    /// The peak memory of one of a band's items.
-    pub(super) fn bytes(&self, band: &Band) -> f64 {
-        let [second_rows, col_sets @ ..] = self.partners(band);
-        let [(first, first_scratch), (second, second_scratch)] = [0, 1].map(|rows| {
-            let [probes, members] = [0, 1].map(|cols| {
-                let (queens, length) = self.group(band, rows, cols);
-                let length = length * col_sets[cols].len() as f64;
-                (length, length * List::placement_bytes(queens))
+    /// What a workspace must hold to serve every band.
+    pub(super) fn needs(&self) -> Needs {
+        let mut needs = Needs::default();
+        for band in &self.bands {
+            let [second_rows, col_sets @ ..] = self.partners(band);
+            let [first, second] = [0, 1].map(|rows| {
+                let [probes, members] = [0, 1].map(|cols| {
+                    let (queens, length) = self.group(band, rows, cols);
+                    let placements = LONGEST_OVER_MEAN * length * col_sets[cols].len() as f64;
+                    Room { placements, cells: placements * queens as f64 }
+                });
+                needs.members = needs.members.max(members);
+                let padding = members.placements.min(col_sets[1].len() as f64) * (LANE / 2) as f64;
+                let member_bytes = Sieve::member_bytes(self.quarters[0][0].cells());
+                (probes, (members.placements + padding) * member_bytes)
             });
-            let padding = members.0.min(col_sets[1].len() as f64) * (LANE / 2) as f64;
-            let sieve = (members.0 + padding) * Sieve::member_bytes(self.quarters[0][0].cells());
-            (probes.1 + sieve, probes.0.max(members.0) * size_of::<Found>() as f64)
-        });
-        let held = band.held.min(second_rows.len()) as f64;
-        first + held * second + first_scratch.max(second_scratch)
+            let held = band.held.min(second_rows.len());
+            needs.probes.resize(needs.probes.len().max(1 + held), Room::default());
+            for (slot, room) in needs.probes[..=held].iter_mut().enumerate() {
+                *room = room.max(if slot == 0 { first.0 } else { second.0 });
+            }
+            needs.sieve_bytes = needs.sieve_bytes.max(first.1 + held as f64 * second.1);
+        }
+        needs
     }
 }

@@ -21,14 +21,17 @@
 mod cost;
 mod lines;
 mod quarter;
+mod workspace;
 
 use std::ops::Range;
+use std::sync::Mutex;
 
 use num_bigint::BigUint;
 
 use self::cost::Lengths;
 use self::lines::{Family, Key, LineSet, SHARES, up_to};
-use self::quarter::{List, Quarter};
+use self::quarter::Quarter;
+use self::workspace::{Lists, Scratch, Workspace};
 use super::position::Position;
 use super::sieve::Sieve;
 use super::term::Term;
@@ -36,9 +39,9 @@ use crate::Result;
 use crate::board::Symmetry;
 use crate::run::{Context, Forecast};
 
-/// A work item keeps lists for several sets of second rows, of about this many placements in all,
-/// so that each list is used often enough to pay for making it.
-const HELD_PLACEMENTS: f64 = 400e3;
+/// A work item keeps the lists of several sets of second rows, so that each list is used often
+/// enough to pay for making it. Long lists pay sooner: it keeps this over the root of their length.
+const HELD_SCALE: f64 = 2000.0;
 const MAX_HELD_SETS: usize = 48;
 /// Bands grow taller rather than give one size of set more work items than about this.
 const MAX_ITEMS_OF_A_SIZE: usize = 1 << 19;
@@ -57,6 +60,8 @@ pub struct Split {
     /// such terms apart, so one of each pair is counted twice.
     mirrors_cols: bool,
     bands: Vec<Band>,
+    /// The workspaces that no item is using.
+    idle: Mutex<Vec<Workspace>>,
 }
 
 /// Sets of first rows that are neighbours in rank. A work item pairs them with a few sets of
@@ -73,12 +78,6 @@ struct Band {
     lengths: Lengths,
 }
 
-/// The placements on one set of rows: probes of one colour, and members of the other.
-struct Lists {
-    probes: List,
-    members: Sieve,
-}
-
 impl Split {
     /// Plans the count of `position`, which `symmetries` (a group) map to itself.
     pub fn new(position: Position, symmetries: &[Symmetry], first_parity: usize) -> Self {
@@ -91,8 +90,16 @@ impl Split {
         let mirror = Symmetry { flip_cols: true, ..Symmetry::IDENTITY };
         let mirrors_cols = position.side % 2 == 1 && symmetries.contains(&mirror);
         let symmetries = symmetries.len();
-        let mut split =
-            Self { position, rows, cols, quarters, symmetries, mirrors_cols, bands: Vec::new() };
+        let mut split = Self {
+            position,
+            rows,
+            cols,
+            quarters,
+            symmetries,
+            mirrors_cols,
+            bands: Vec::new(),
+            idle: Mutex::default(),
+        };
         (0..split.rows[0].sets.len()).for_each(|queens| split.add_bands(queens));
         split
     }
@@ -112,7 +119,7 @@ impl Split {
             return;
         }
         let lengths = self.lengths(queens);
-        let held = ((HELD_PLACEMENTS / lengths.longest()) as usize).clamp(1, MAX_HELD_SETS);
+        let held = ((HELD_SCALE / lengths.longest().sqrt()) as usize).clamp(1, MAX_HELD_SETS);
         let pairs = sets.len() * self.rows[1].sets[second].len();
         let height = held.max(pairs.div_ceil(held * MAX_ITEMS_OF_A_SIZE));
         // Cut from the top, where most of the work is, so that the short band is the cheapest.
@@ -138,16 +145,27 @@ impl Split {
             .map(|sets| up_to(sets, band.top))
     }
 
-    fn lists(&self, band: &Band, family: usize, set: &LineSet, context: &Context) -> Result<Lists> {
+    /// Fills `lists` for a `set` of the first (0) or second (1) `family` of rows.
+    fn fill(
+        &self,
+        band: &Band,
+        (family, set): (usize, &LineSet),
+        lists: &mut Lists,
+        scratch: &mut Scratch,
+        context: &Context,
+    ) -> Result<()> {
         let [_, col_sets @ ..] = self.partners(band);
-        let list = |cols: usize| {
+        for (cols, list) in [&mut lists.probes, &mut scratch.members].into_iter().enumerate() {
             let quarter = &self.quarters[family][cols];
             let rows = quarter.lines(&self.rows[family], set.lines);
-            quarter.list(rows, &self.cols[cols], col_sets[cols].len(), context)
-        };
-        let members =
-            self.quarters[family][1].sieve(&list(1)?, &self.quarters[1 - family][0], context)?;
-        Ok(Lists { probes: list(0)?, members })
+            let groups = (&self.cols[cols], col_sets[cols].len());
+            quarter.list(rows, groups, list, &mut scratch.found, context)?;
+        }
+        // The old sieve goes first, so that the new one can have its memory.
+        lists.members = Sieve::default();
+        let probes = &self.quarters[1 - family][0];
+        lists.members = self.quarters[family][1].sieve(&scratch.members, probes, context)?;
+        Ok(())
     }
 
     /// How many sets of first columns `set` stands for.
@@ -228,9 +246,8 @@ impl Term for Split {
     }
 
     fn forecast(&self, threads: usize, slowdown: f64) -> Forecast {
-        let item_bytes = self.bands.iter().map(|band| self.bytes(band)).fold(0.0, f64::max);
         Forecast {
-            bytes: item_bytes * threads.min(self.items()) as f64,
+            bytes: self.needs().bytes() * threads.min(self.items()) as f64,
             core_seconds: self.bands.iter().map(|band| self.seconds(band, slowdown)).sum(),
         }
     }
@@ -244,16 +261,25 @@ impl Term for Split {
         let [second_rows, ..] = self.partners(band);
         let second_rows =
             second_rows.iter().skip(item - band.items.start).step_by(band.items.len());
-        let held: Vec<_> = second_rows
-            .map(|set| Ok((set, self.lists(band, 1, set, context)?)))
-            .collect::<Result<_>>()?;
+        let idle = self.idle.lock().unwrap().pop();
+        let mut workspace = idle.unwrap_or_else(|| self.needs().workspace());
+        let Workspace { first, second, scratch } = &mut workspace;
+        let mut held = Vec::new();
+        assert!(second_rows.len() <= second.len());
+        for (set, lists) in second_rows.zip(second) {
+            self.fill(band, (1, set), lists, scratch, context)?;
+            held.push((set, &*lists));
+        }
         let mut total = BigUint::ZERO;
-        for first_set in band.first_rows.iter().filter(|set| held[0].0.rank <= set.rank) {
-            let first = self.lists(band, 0, first_set, context)?;
-            for (set, second) in held.iter().filter(|(set, _)| set.rank <= first_set.rank) {
-                total += self.count_rows(band, [(first_set, &first), (set, second)], context)?;
+        for set in band.first_rows.iter().filter(|set| held[0].0.rank <= set.rank) {
+            self.fill(band, (0, set), first, scratch, context)?;
+            for &second in held.iter().filter(|(second_set, _)| second_set.rank <= set.rank) {
+                total += self.count_rows(band, [(set, first), second], context)?;
             }
         }
+        // A later band may fill fewer of the slots.
+        workspace.second.iter_mut().for_each(|lists| lists.members = Sieve::default());
+        self.idle.lock().unwrap().push(workspace);
         Ok(total)
     }
 }

@@ -33,14 +33,15 @@ pub struct List {
 }
 
 impl List {
+    /// An empty list with room for `placements` that have `cells` cells in all.
+    pub fn with_capacity(placements: usize, cells: usize) -> Self {
+        let (cells, marks) = (Vec::with_capacity(cells), Vec::with_capacity(placements));
+        Self { queens: 0, cells, marks, starts: Vec::new() }
+    }
+
     pub fn group(&self, group: usize) -> Placements<'_> {
         let all = Placements { queens: self.queens, cells: &self.cells, marks: &self.marks };
         all.slice(self.starts[group], self.starts[group + 1])
-    }
-
-    /// The memory that each placement of `queens` takes.
-    pub fn placement_bytes(queens: usize) -> f64 {
-        (queens * size_of::<u16>() + size_of::<u8>()) as f64
     }
 }
 
@@ -105,9 +106,17 @@ impl Quarter {
         if self.white { family.lines & !black } else { black }
     }
 
-    /// The placements with a queen in each of `rows`, for the first `groups` column sets of `cols`.
-    pub fn list(&self, rows: u32, cols: &Family, groups: usize, context: &Context) -> Result<List> {
-        let mut found = Vec::new();
+    /// Fills `list` with the placements that have a queen in each of `rows`, for the first `groups`
+    /// column sets of `cols`. `found` is working space.
+    pub fn list(
+        &self,
+        rows: u32,
+        (cols, groups): (&Family, usize),
+        list: &mut List,
+        found: &mut Vec<Found>,
+        context: &Context,
+    ) -> Result<()> {
+        found.clear();
         let mut keep = |attacks: Attacks, placement: Found| {
             let group = cols.place(self.lines(cols, attacks.cols));
             if group < groups {
@@ -120,7 +129,7 @@ impl Quarter {
             self.search(rows, Attacks::default(), Found::default(), &mut keep, context)?;
         }
         context.visited(found.len() as u64);
-        self.sorted(&found, rows, groups, context)
+        self.sort(found, rows, groups, list, context)
     }
 
     fn search(
@@ -148,7 +157,14 @@ impl Quarter {
     }
 
     /// A counting sort by group, then by as many marks as the groups are large enough to gain by.
-    fn sorted(&self, found: &[Found], rows: u32, groups: usize, context: &Context) -> Result<List> {
+    fn sort(
+        &self,
+        found: &[Found],
+        rows: u32,
+        groups: usize,
+        list: &mut List,
+        context: &Context,
+    ) -> Result<()> {
         let mark_bits = (4 * found.len() / (LANE * groups).max(1)).max(1).ilog2().min(u8::BITS);
         let bucket = |found: &Found| {
             (usize::from(found.group) << u8::BITS | usize::from(found.marks))
@@ -157,25 +173,27 @@ impl Quarter {
         let mut next = vec![0; (groups << mark_bits) + 1];
         found.iter().for_each(|found| next[bucket(found) + 1] += 1);
         (1..next.len()).for_each(|bucket| next[bucket] += next[bucket - 1]);
-        let starts = next.iter().step_by(1 << mark_bits).copied().collect();
+        list.starts = next.iter().step_by(1 << mark_bits).copied().collect();
 
         let row_starts: Vec<u16> = bits(rows).map(|row| (row / 2 * self.stride) as u16).collect();
         let queens = row_starts.len();
-        let (mut cells, mut marks) = (vec![0; found.len() * queens], vec![0; found.len()]);
+        list.queens = queens;
+        list.cells.resize(found.len() * queens, 0);
+        list.marks.resize(found.len(), 0);
         for found in found {
             context.check_cancelled()?;
             let place = &mut next[bucket(found)];
-            marks[*place] = found.marks;
+            list.marks[*place] = found.marks;
             let mut columns = found.columns;
             for (cell, start) in
-                cells[*place * queens..][..queens].iter_mut().zip(&row_starts).rev()
+                list.cells[*place * queens..][..queens].iter_mut().zip(&row_starts).rev()
             {
                 *cell = start + (columns % (1 << COLUMN_BITS)) as u16;
                 columns >>= COLUMN_BITS;
             }
             *place += 1;
         }
-        Ok(List { queens, cells, marks, starts })
+        Ok(())
     }
 
     /// Indexes a list of this quarter, to be probed from the other quarter of its colour.
