@@ -156,6 +156,28 @@ fn weigh(board: &Board, weights: &[i64], queens: impl Iterator<Item = Cell>) -> 
     queens.map(|queen| i128::from(weights[board.index(queen)])).sum()
 }
 
+/// Fills `rows` in order, giving up when their heaviest unattacked cells cannot beat `best`.
+fn pruned_search(rows: &[&[i64]], attacked: [u64; 3], weight: i128, best: &mut Option<i128>) {
+    let [cols, left, right] = attacked;
+    let free = |row: usize| {
+        let attacked = cols | left << row | right >> row;
+        rows[row].iter().enumerate().filter(move |(col, _)| attacked >> col & 1 == 0)
+    };
+    let heaviest_in = |row| free(row).map(|(_, &weight)| i128::from(weight)).max();
+    let bound = (0..rows.len()).map(heaviest_in).sum::<Option<i128>>().map(|rest| weight + rest);
+    if bound <= *best {
+        return;
+    }
+    if rows.is_empty() {
+        *best = bound;
+        return;
+    }
+    for (col, &own) in free(0) {
+        let attacked = [cols | 1 << col, (left | 1 << col) << 1, (right | 1 << col) >> 1];
+        pruned_search(&rows[1..], attacked, weight + i128::from(own), best);
+    }
+}
+
 fn weight_tables(cells: usize) -> impl Strategy<Value = Vec<i64>> {
     let extreme = prop_oneof![i64::MIN..i64::MIN + 9, -9..9i64, i64::MAX - 9..=i64::MAX];
     prop_oneof![
@@ -198,11 +220,20 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(25))]
 
-    /// Too large for the naive search, and large enough that the search branches and dives.
+    /// Small boards are settled at the root. These take branching, and more than one pass.
     #[test]
-    fn heaviest_is_the_same_upside_down_and_transposed(weights in weight_tables(20 * 20)) {
+    fn heaviest_agrees_with_a_pruned_search(weights in weight_tables(15 * 15)) {
+        let rows: Vec<&[i64]> = weights.chunks(15).collect();
+        let mut best = None;
+        pruned_search(&rows, [0; 3], 0, &mut best);
+        prop_assert_eq!(checked_heaviest(&Board::rectangle(15, 15), &weights), best);
+    }
+
+    /// These also take several dives at once.
+    #[test]
+    fn a_quarter_turn_keeps_the_heaviest_weight(weights in weight_tables(20 * 20)) {
         let board = Board::rectangle(20, 20);
         let turned: Vec<i64> = board.cells().map(|c| weights[board.index(image(1, 20, c))]).collect();
         let turned = heaviest(&board, &turned, &RUNNERS[0]).unwrap().map(|found| found.weight);

@@ -85,8 +85,8 @@ pub struct Sieve {
 pub fn slowdown(level: Level) -> f64 {
     match dispatch!(level, simd => lanes(simd)) {
         16.. => 1.0,
-        8.. => 2.5,
-        _ => 5.0,
+        8.. => 1.7,
+        _ => 4.0,
     }
 }
 

@@ -21,6 +21,9 @@ use crate::run::{Context, Forecast};
 
 /// One queen of a probe against one stripe.
 const STRIPE_SECONDS: f64 = 0.9e-9;
+/// The allocator rounds each block up, and each thread has part-filled pages of many sizes.
+const ROUNDING: f64 = 1.1;
+const THREAD_SLACK_BYTES: f64 = 7e6;
 /// The solutions in a sieve, and the probes in one pass through it.
 const BATCH: usize = 8 * STRIPE * LANE;
 /// No cell is claimed often enough for marks to pay.
@@ -139,10 +142,12 @@ impl Term for TwoColours {
         let listed_queens = solutions / self.images.len() as f64 * self.side as f64;
         let stripes = solutions / 2.0 / (STRIPE * LANE) as f64;
         let member_bytes = Sieve::member_bytes(self.side * self.side) + 2.0 * self.side as f64;
-        let item_bytes = solutions.min(BATCH as f64) * member_bytes;
+        let listed_bytes = listed_queens * size_of::<u16>() as f64;
+        let slack = (listed_bytes / 2.0).min(THREAD_SLACK_BYTES);
+        let item_bytes = solutions.min(BATCH as f64) * member_bytes + slack;
         let block_bytes = size_of::<Tree>() + size_of::<OnceLock<Block>>();
         Forecast {
-            bytes: listed_queens * size_of::<u16>() as f64
+            bytes: listed_bytes * ROUNDING
                 + (self.items() * block_bytes) as f64
                 + item_bytes * threads.min(self.items()) as f64,
             core_seconds: 2.0 * self.size.seconds()

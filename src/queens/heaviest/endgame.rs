@@ -163,9 +163,9 @@ impl Endgame {
         if width == 0 {
             return false;
         }
-        for direction in 0..DIRECTIONS {
-            let mut empty = state.pending[direction] & !once[direction];
-            state.pending[direction] &= once[direction];
+        for (direction, reachable) in once.into_iter().enumerate() {
+            let mut empty = state.pending[direction] & !reachable;
+            state.pending[direction] &= reachable;
             while empty != 0 {
                 state.lost += self.line_losses[direction][empty.trailing_zeros() as usize];
                 if state.lost > self.room {

@@ -9,9 +9,11 @@ use crate::queens::sieve::{LANE, STRIPE, Sieve};
 /// Finding, sorting and indexing one placement.
 const PLACEMENT_SECONDS: f64 = 25e-9;
 /// One queen of a probe against one stripe.
-const STRIPE_SECONDS: f64 = 0.8e-9;
-/// Adding up one lane, with its share of the products.
-const LANE_SECONDS: f64 = 1e-9;
+const STRIPE_SECONDS: f64 = 0.7e-9;
+/// Adding up one lane, or one product.
+const SUM_SECONDS: f64 = 0.4e-9;
+/// Looking at a group, even an empty one. On sparse boards this is most of the time.
+const GROUP_SECONDS: f64 = 2e-9;
 /// Starting on a choice of three sets.
 const PASS_SECONDS: f64 = 30e-9;
 
@@ -63,7 +65,8 @@ impl Split {
             (up_to(second_rows, set.rank).len() * up_to(first_cols, set.rank).len()) as f64
         });
         let mut passes = passes.sum::<f64>() / if self.mirrors_cols { 2.0 } else { 1.0 };
-        let mut pass_seconds = PASS_SECONDS;
+        let groups = passes + ((made[0] + made[1]) * (first_cols.len() + second_cols.len())) as f64;
+        let mut pass_seconds = PASS_SECONDS + second_cols.len() as f64 * SUM_SECONDS;
         for rows in 0..2 {
             let (queens, probes) = self.group(band, rows, 0);
             let (_, members) = self.group(band, 1 - rows, 1);
@@ -73,10 +76,13 @@ impl Split {
             let met = 1.0 / group_lanes.clamp(1.0, 256.0).sqrt().sqrt();
             let stripes = (lanes / STRIPE as f64 + 0.5) * probes.max(1.0) * met;
             pass_seconds += stripes * (queens + 1) as f64 * STRIPE_SECONDS * slowdown;
-            pass_seconds += lanes * LANE_SECONDS;
+            pass_seconds += lanes * SUM_SECONDS;
             passes *= probes.min(1.0);
         }
-        (listed(0) + listed(1)) * PLACEMENT_SECONDS + passes * pass_seconds
+        // Each pair of parts searches for every placement again, but keeps few.
+        let searches = 1.0 + (band.parts * band.parts - 1) as f64 / 2.0;
+        let listing = (listed(0) + listed(1)) * searches * PLACEMENT_SECONDS;
+        listing + groups * GROUP_SECONDS + passes * pass_seconds
     }
 
     /// What a workspace must hold to serve every band.
@@ -87,7 +93,8 @@ impl Split {
             let [first, second] = [0, 1].map(|rows| {
                 let [probes, members] = [0, 1].map(|cols| {
                     let (queens, length) = self.group(band, rows, cols);
-                    let placements = LONGEST_OVER_MEAN * length * col_sets[cols].len() as f64;
+                    let groups = col_sets[cols].len().div_ceil(band.parts);
+                    let placements = LONGEST_OVER_MEAN * length * groups as f64;
                     Room { placements, cells: placements * queens as f64 }
                 });
                 needs.members = needs.members.max(members);

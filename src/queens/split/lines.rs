@@ -84,10 +84,32 @@ impl Family {
         }
         Self { lines, parity, sets, places }
     }
+}
 
-    /// The place of `set` among the subsets of its size.
-    pub fn place(&self, set: u32) -> usize {
-        self.places[slot(set)].into()
+/// Every so many of a family's sets of one size.
+pub struct Part<'a> {
+    pub family: &'a Family,
+    pub sets: Vec<LineSet>,
+    index: usize,
+    parts: usize,
+}
+
+impl<'a> Part<'a> {
+    /// Part `index` of `parts`, a power of two. `sets` begins one of the family's lists.
+    pub fn new(family: &'a Family, sets: &[LineSet], index: usize, parts: usize) -> Self {
+        Self {
+            family,
+            sets: sets.iter().skip(index).step_by(parts).copied().collect(),
+            index,
+            parts,
+        }
+    }
+
+    /// Where `set`, which has the part's size, is among its sets.
+    pub fn place(&self, set: u32) -> Option<usize> {
+        let in_family = usize::from(self.family.places[slot(set)]);
+        let place = in_family >> self.parts.trailing_zeros();
+        (in_family & (self.parts - 1) == self.index && place < self.sets.len()).then_some(place)
     }
 }
 

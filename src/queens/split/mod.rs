@@ -21,6 +21,7 @@
 mod cost;
 mod lines;
 mod quarter;
+mod tile;
 mod workspace;
 
 use std::ops::Range;
@@ -29,11 +30,11 @@ use std::sync::Mutex;
 use num_bigint::BigUint;
 
 use self::cost::Lengths;
-use self::lines::{Family, Key, LineSet, SHARES, up_to};
+use self::lines::{Family, Key, LineSet, Part, SHARES, up_to};
 use self::quarter::Quarter;
-use self::workspace::{Lists, Scratch, Workspace};
+use self::tile::Tile;
+use self::workspace::Workspace;
 use super::position::Position;
-use super::sieve::Sieve;
 use super::term::Term;
 use crate::Result;
 use crate::board::Symmetry;
@@ -43,8 +44,10 @@ use crate::run::{Context, Forecast};
 /// enough to pay for making it. Long lists pay sooner: it keeps this over the root of their length.
 const HELD_SCALE: f64 = 2000.0;
 const MAX_HELD_SETS: usize = 48;
+/// Longer lists are made in parts, which bounds the memory on any board.
+const MAX_LENGTH: f64 = 5e6;
 /// Bands grow taller rather than give one size of set more work items than about this.
-const MAX_ITEMS_OF_A_SIZE: usize = 1 << 19;
+const MAX_ITEMS_OF_A_SIZE: usize = 1 << 18;
 
 /// The colour split of one position.
 pub struct Split {
@@ -74,6 +77,8 @@ struct Band {
     top: Key,
     /// The number of sets of second rows in an item.
     held: usize,
+    /// The number of parts that each family's column sets are taken in, a power of two.
+    parts: usize,
     items: Range<usize>,
     lengths: Lengths,
 }
@@ -120,6 +125,7 @@ impl Split {
         }
         let lengths = self.lengths(queens);
         let held = ((HELD_SCALE / lengths.longest().sqrt()) as usize).clamp(1, MAX_HELD_SETS);
+        let parts = ((lengths.longest() / MAX_LENGTH) as usize + 1).next_power_of_two();
         let pairs = sets.len() * self.rows[1].sets[second].len();
         let height = held.max(pairs.div_ceil(held * MAX_ITEMS_OF_A_SIZE));
         // Cut from the top, where most of the work is, so that the short band is the cheapest.
@@ -132,6 +138,7 @@ impl Split {
                 queens,
                 top,
                 held,
+                parts,
                 items,
                 lengths,
             });
@@ -143,96 +150,6 @@ impl Split {
         let [first, second] = band.queens;
         [&self.rows[1].sets[second], &self.cols[0].sets[first], &self.cols[1].sets[second]]
             .map(|sets| up_to(sets, band.top))
-    }
-
-    /// Fills `lists` for a `set` of the first (0) or second (1) `family` of rows.
-    fn fill(
-        &self,
-        band: &Band,
-        (family, set): (usize, &LineSet),
-        lists: &mut Lists,
-        scratch: &mut Scratch,
-        context: &Context,
-    ) -> Result<()> {
-        let [_, col_sets @ ..] = self.partners(band);
-        for (cols, list) in [&mut lists.probes, &mut scratch.members].into_iter().enumerate() {
-            let quarter = &self.quarters[family][cols];
-            let rows = quarter.lines(&self.rows[family], set.lines);
-            let groups = (&self.cols[cols], col_sets[cols].len());
-            quarter.list(rows, groups, list, &mut scratch.found, context)?;
-        }
-        // The old sieve goes first, so that the new one can have its memory.
-        lists.members = Sieve::default();
-        let probes = &self.quarters[1 - family][0];
-        lists.members = self.quarters[family][1].sieve(&scratch.members, probes, context)?;
-        Ok(())
-    }
-
-    /// How many sets of first columns `set` stands for.
-    fn mirror_weight(&self, set: &LineSet) -> u64 {
-        if !self.mirrors_cols {
-            return 1;
-        }
-        let image = self.position.flipped(set.lines, true);
-        u64::from(image <= set.lines) + u64::from(image < set.lines)
-    }
-
-    /// The sum over all column sets, in shares, for one set of first rows and one of second rows.
-    fn count_rows(
-        &self,
-        band: &Band,
-        [(first_set, first), (second_set, second)]: [(&LineSet, &Lists); 2],
-        context: &Context,
-    ) -> Result<BigUint> {
-        let key = first_set.rank;
-        let [_, first_cols, second_cols] = self.partners(band);
-        let (mut black, mut white) = (vec![0; second_cols.len()], vec![0; second_cols.len()]);
-        let second_cols = up_to(second_cols, key);
-        let untied = second_cols.partition_point(|set| set.rank < key);
-        let (mut total, mut visited) = (Total::default(), 0);
-        for (group, cols) in up_to(first_cols, key).iter().enumerate() {
-            let weight = self.mirror_weight(cols) * self.symmetries as u64;
-            let probes = [first.probes.group(group), second.probes.group(group)];
-            if weight == 0 || probes.iter().any(|probes| probes.len() == 0) {
-                continue;
-            }
-            black.fill(0);
-            white.fill(0);
-            visited += second.members.count(probes[0], &mut black, context)?;
-            visited += first.members.count(probes[1], &mut white, context)?;
-
-            let ties = first_set.ties(key) + second_set.ties(key) + cols.ties(key);
-            let mut add = |sets: Range<usize>, ties: usize| {
-                let products = black[sets.clone()].iter().zip(&white[sets]);
-                // Each factor is below 2^54 and there are under 2^14 products.
-                let sum = products.map(|(&b, &w)| u128::from(b) * u128::from(w)).sum();
-                total.add(sum, weight * u64::from(SHARES / ties as u32));
-            };
-            add(0..untied, ties);
-            for (place, set) in second_cols.iter().enumerate().skip(untied) {
-                add(place..place + 1, ties + set.ties(key));
-            }
-        }
-        context.visited(visited);
-        Ok(total.value())
-    }
-}
-
-/// A sum of under 2^32 products of a `u128` and a weight below 2^32, which cannot overflow.
-#[derive(Default)]
-struct Total {
-    low: u128,
-    high: u128,
-}
-
-impl Total {
-    fn add(&mut self, count: u128, weight: u64) {
-        self.low += u128::from(count as u64) * u128::from(weight);
-        self.high += (count >> 64) * u128::from(weight);
-    }
-
-    fn value(&self) -> BigUint {
-        (BigUint::from(self.high) << 64) + self.low
     }
 }
 
@@ -258,28 +175,42 @@ impl Term for Split {
 
     fn count(&self, item: usize, context: &Context) -> Result<BigUint> {
         let band = &self.bands[self.bands.partition_point(|band| band.items.end <= item)];
-        let [second_rows, ..] = self.partners(band);
-        let second_rows =
-            second_rows.iter().skip(item - band.items.start).step_by(band.items.len());
+        let [second_rows, col_sets @ ..] = self.partners(band);
+        let own_rows = second_rows.iter().skip(item - band.items.start).step_by(band.items.len());
+        let second_rows: Vec<LineSet> = own_rows.copied().collect();
         let idle = self.idle.lock().unwrap().pop();
         let mut workspace = idle.unwrap_or_else(|| self.needs().workspace());
-        let Workspace { first, second, scratch } = &mut workspace;
-        let mut held = Vec::new();
-        assert!(second_rows.len() <= second.len());
-        for (set, lists) in second_rows.zip(second) {
-            self.fill(band, (1, set), lists, scratch, context)?;
-            held.push((set, &*lists));
-        }
         let mut total = BigUint::ZERO;
-        for set in band.first_rows.iter().filter(|set| held[0].0.rank <= set.rank) {
-            self.fill(band, (0, set), first, scratch, context)?;
-            for &second in held.iter().filter(|(second_set, _)| second_set.rank <= set.rank) {
-                total += self.count_rows(band, [(set, first), second], context)?;
-            }
+        for pair in 0..band.parts * band.parts {
+            let parts = [pair / band.parts, pair % band.parts];
+            let cols = [0, 1].map(|f| Part::new(&self.cols[f], col_sets[f], parts[f], band.parts));
+            let tile = Tile { split: self, rows: [&band.first_rows, &second_rows], cols, context };
+            total += tile.count(&mut workspace)?;
         }
-        // A later band may fill fewer of the slots.
-        workspace.second.iter_mut().for_each(|lists| lists.members = Sieve::default());
         self.idle.lock().unwrap().push(workspace);
         Ok(total)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Board;
+    use crate::queens::term;
+    use crate::run::{Runner, Settings};
+
+    /// Only boards that take years are cut into parts otherwise.
+    #[test]
+    fn cutting_the_column_sets_into_parts_keeps_the_count() {
+        let runner = Runner::new(Settings::default()).unwrap();
+        for (side, count) in [(11, 2680u32), (12, 14200)] {
+            for parts in [2, 8, 32] {
+                let position = Position::new(&Board::rectangle(side, side)).unwrap();
+                let mut split = Split::new(position, &position.symmetries(), 0);
+                split.bands.iter_mut().for_each(|band| band.parts = parts);
+                let outcome = runner.run(&term::mean(vec![Box::new(split)], 1, 1.0)).unwrap();
+                assert_eq!(outcome.count(), &count.into());
+            }
+        }
     }
 }

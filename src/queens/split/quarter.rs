@@ -1,6 +1,6 @@
 //! The placements on a quarter of the board: the cells with given parities of row and column.
 
-use super::lines::{Family, PARITY};
+use super::lines::{Family, PARITY, Part};
 use crate::Result;
 use crate::queens::position::{MAX_SIDE, Position, bits};
 use crate::queens::sample::Sampler;
@@ -106,20 +106,19 @@ impl Quarter {
         if self.white { family.lines & !black } else { black }
     }
 
-    /// Fills `list` with the placements that have a queen in each of `rows`, for the first `groups`
-    /// column sets of `cols`. `found` is working space.
+    /// Fills `list` with the placements that have a queen in each of `rows`, a group for each set
+    /// in `cols`. `found` is working space.
     pub fn list(
         &self,
         rows: u32,
-        (cols, groups): (&Family, usize),
+        cols: &Part,
         list: &mut List,
         found: &mut Vec<Found>,
         context: &Context,
     ) -> Result<()> {
         found.clear();
         let mut keep = |attacks: Attacks, placement: Found| {
-            let group = cols.place(self.lines(cols, attacks.cols));
-            if group < groups {
+            if let Some(group) = cols.place(self.lines(cols.family, attacks.cols)) {
                 found.push(Found { group: group as u16, ..placement });
             }
         };
@@ -129,7 +128,7 @@ impl Quarter {
             self.search(rows, Attacks::default(), Found::default(), &mut keep, context)?;
         }
         context.visited(found.len() as u64);
-        self.sort(found, rows, groups, list, context)
+        self.sort(found, rows, cols.sets.len(), list, context)
     }
 
     fn search(
