@@ -203,7 +203,8 @@ proptest! {
 
     #[test]
     fn two_colours_agree_with_the_naive_search(queens in problems(1..10, 0)) {
-        let queens = Queens { colours: 2, unique: queens.unique && queens.board.rows() < 9, ..queens };
+        let unique = queens.unique && queens.board.rows() < 9;
+        let queens = Queens { colours: 2, unique, ..queens };
         check_count(&queens, &naive_count(&queens));
     }
 
@@ -235,7 +236,8 @@ proptest! {
     #[test]
     fn a_quarter_turn_keeps_the_heaviest_weight(weights in weight_tables(20 * 20)) {
         let board = Board::rectangle(20, 20);
-        let turned: Vec<i64> = board.cells().map(|c| weights[board.index(image(1, 20, c))]).collect();
+        let turn = |cell| weights[board.index(image(1, 20, cell))];
+        let turned: Vec<i64> = board.cells().map(turn).collect();
         let turned = heaviest(&board, &turned, &RUNNERS[0]).unwrap().map(|found| found.weight);
         prop_assert_eq!(checked_heaviest(&board, &weights), turned);
     }

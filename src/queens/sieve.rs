@@ -1,4 +1,4 @@
-//! The vector kernel: counts the pairs of placements, one from each of two lists, that do not clash.
+//! The vector kernel: counts the pairs of placements from two lists that do not clash.
 //!
 //! One list, the members, is stored as bit sets: for each cell, a bit for each member that a queen
 //! there would leave alone. The other list, the probes, is then compared with a whole vector of

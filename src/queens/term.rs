@@ -26,6 +26,11 @@ pub trait Term: Send + Sync {
     fn count(&self, item: usize, context: &Context) -> Result<BigUint>;
 }
 
+/// What the allocator keeps in part-filled pages for a thread with `bytes` in varied buffers.
+pub fn allocator_slack(bytes: f64) -> f64 {
+    (0.6 * bytes).min(7.5e6)
+}
+
 /// The plan for the mean of `terms`, named after the first.
 pub fn mean(terms: Vec<Box<dyn Term>>, threads: usize, slowdown: f64) -> Plan {
     let mut forecast = Forecast::default();

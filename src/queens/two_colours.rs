@@ -14,16 +14,15 @@ use num_bigint::BigUint;
 use super::backtrack::{Size, Tree};
 use super::position::MAX_SIDE;
 use super::sieve::{Claims, LANE, Placements, STRIPE, Sieve};
-use super::term::Term;
+use super::term::{Term, allocator_slack};
 use crate::Result;
 use crate::board::{Cell, Symmetry};
 use crate::run::{Context, Forecast};
 
 /// One queen of a probe against one stripe.
 const STRIPE_SECONDS: f64 = 0.9e-9;
-/// The allocator rounds each block up, and each thread has part-filled pages of many sizes.
+/// The allocator rounds each block up by about this much.
 const ROUNDING: f64 = 1.1;
-const THREAD_SLACK_BYTES: f64 = 7e6;
 /// The solutions in a sieve, and the probes in one pass through it.
 const BATCH: usize = 8 * STRIPE * LANE;
 /// No cell is claimed often enough for marks to pay.
@@ -143,8 +142,7 @@ impl Term for TwoColours {
         let stripes = solutions / 2.0 / (STRIPE * LANE) as f64;
         let member_bytes = Sieve::member_bytes(self.side * self.side) + 2.0 * self.side as f64;
         let listed_bytes = listed_queens * size_of::<u16>() as f64;
-        let slack = (listed_bytes / 2.0).min(THREAD_SLACK_BYTES);
-        let item_bytes = solutions.min(BATCH as f64) * member_bytes + slack;
+        let item_bytes = solutions.min(BATCH as f64) * member_bytes + allocator_slack(listed_bytes);
         let block_bytes = size_of::<Tree>() + size_of::<OnceLock<Block>>();
         Forecast {
             bytes: listed_bytes * ROUNDING

@@ -210,7 +210,7 @@ impl Relaxation {
         (change, false)
     }
 
-    /// The basic variable that is furthest outside its bounds for its row's length, and by how much.
+    /// The basic variable furthest outside its bounds for its row's length, and by how much.
     #[inline(always)]
     fn leaving(&self, limits: &Vector) -> Option<(usize, f64)> {
         let (mut leaving, mut steepest) = (None, 0.0);

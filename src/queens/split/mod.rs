@@ -35,7 +35,7 @@ use self::quarter::Quarter;
 use self::tile::Tile;
 use self::workspace::Workspace;
 use super::position::Position;
-use super::term::Term;
+use super::term::{Term, allocator_slack};
 use crate::Result;
 use crate::board::Symmetry;
 use crate::run::{Context, Forecast};
@@ -163,8 +163,9 @@ impl Term for Split {
     }
 
     fn forecast(&self, threads: usize, slowdown: f64) -> Forecast {
+        let workspace = self.needs().bytes();
         Forecast {
-            bytes: self.needs().bytes() * threads.min(self.items()) as f64,
+            bytes: (workspace + allocator_slack(workspace)) * threads.min(self.items()) as f64,
             core_seconds: self.bands.iter().map(|band| self.seconds(band, slowdown)).sum(),
         }
     }
