@@ -21,6 +21,7 @@ pub mod board;
 mod error;
 mod number;
 pub mod paths;
+pub mod queens;
 pub mod run;
 pub mod sequences;
 

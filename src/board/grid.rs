@@ -162,15 +162,19 @@ impl Board {
         let is_open = |cell: Cell| self.is_open(Cell::new(cell.row + top, cell.col + left));
         (Self::from_fn(rows, cols, is_open), Cell::new(top, left))
     }
+
+    /// The words that follow the board's size if it has holes.
+    pub(super) fn with_holes(&self) -> String {
+        match self.area() - self.open_count() {
+            0 => String::new(),
+            1 => " with 1 hole".into(),
+            holes => format!(" with {holes} holes"),
+        }
+    }
 }
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}×{}", self.rows, self.cols)?;
-        match self.area() - self.open_count() {
-            0 => Ok(()),
-            1 => write!(f, " with 1 hole"),
-            holes => write!(f, " with {holes} holes"),
-        }
+        write!(f, "{}×{}{}", self.rows, self.cols, self.with_holes())
     }
 }

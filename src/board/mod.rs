@@ -1,10 +1,14 @@
 //! Boards, their symmetries, and the files that describe them.
 
 mod description;
+mod graph;
 mod grid;
+mod lattice;
 mod read;
 mod symmetry;
 
+pub use graph::{Graph, Origin};
 pub use grid::{Board, Cell};
+pub use lattice::{Lattice, Moves, Point, Wrap};
 pub use read::{Drawing, Format, MAX_FILE_BYTES, Source, Weights};
 pub use symmetry::Symmetry;

@@ -1,6 +1,8 @@
-//! A question about paths or cycles, in the one form that every method takes.
+//! A question about paths or cycles, on a plain board, which may be too large to make a graph of.
 
-use crate::board::{Board, Cell, Symmetry};
+use super::graph_problem::{GraphProblem, ends_by_colour, less};
+use crate::Result;
+use crate::board::{Board, Cell, Graph, Symmetry};
 
 /// Undirected Hamiltonian paths or cycles on a board without margins. A path has two ends, each
 /// fixed or free; a cycle has none.
@@ -26,35 +28,28 @@ impl Problem {
     /// The problem of paths (`ends` = 2) or cycles (0) on a board of at least two open cells, or
     /// `None` if a glance shows that it has no solution.
     pub fn new(board: Board, mut fixed: Vec<Cell>, ends: u8) -> Option<Self> {
-        // A path alternates colours, so their balance gives the colours of its ends.
-        let [black, white] = board.colour_counts();
-        let mut free = match ends {
-            0 if black == white => [0, 0],
-            2 if black == white => [1, 1],
-            2 if black == white + 1 => [2, 0],
-            2 if white == black + 1 => [0, 2],
-            _ => return None,
-        };
-        for cell in &fixed {
-            free[cell.colour()] = u8::checked_sub(free[cell.colour()], 1)?;
-        }
-        fixed.sort();
-        let problem = Self { board, fixed, free };
-        (problem.has_ends_for_its_dead_ends() && problem.board.is_connected()).then_some(problem)
-    }
-
-    fn has_ends_for_its_dead_ends(&self) -> bool {
-        let board = &self.board;
+        let all_ends = ends_by_colour(board.colour_counts(), ends)?;
+        let free = less(all_ends, fixed.iter().map(|cell| cell.colour()))?;
         let suspects: Box<dyn Iterator<Item = Cell>> = if board.is_full() {
             Box::new([Cell::new(0, 0), Cell::new(board.rows() - 1, board.cols() - 1)].into_iter())
         } else {
             Box::new(board.open_cells())
         };
-        let mut dead_ends = [0, 0];
-        for cell in suspects.filter(|&cell| board.neighbours(cell).count() < 2) {
-            dead_ends[cell.colour()] += usize::from(!self.fixed.contains(&cell));
-        }
-        (0..2).all(|colour| dead_ends[colour] <= self.free[colour].into())
+        let dead_ends =
+            suspects.filter(|cell| board.neighbours(*cell).count() < 2 && !fixed.contains(cell));
+        less(free, dead_ends.map(Cell::colour))?;
+        fixed.sort();
+        board.is_connected().then_some(Self { board, fixed, free })
+    }
+
+    /// The same problem on the graph of the open cells, numbered in reading order.
+    pub fn on_graph(&self) -> Result<GraphProblem> {
+        let graph = Graph::of(self.board.clone().into())?;
+        let vertex = |cell| self.board.open_cells().take_while(|open| *open != cell).count();
+        let ends = if self.is_cycle() { 0 } else { 2 };
+        let problem =
+            GraphProblem::new(&graph, self.fixed.iter().map(|cell| vertex(*cell)).collect(), ends);
+        Ok(problem.expect("the board passed the same checks"))
     }
 
     /// Whether the solutions are cycles.

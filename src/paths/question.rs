@@ -9,8 +9,6 @@ use crate::board::{Board, Cell};
 use crate::run::{Counts, Plan, Question, Runner};
 use crate::{Error, Result};
 
-/// The name, in place of a method's, of the arguments that settle a count at a glance.
-const INSPECTION: &str = "inspection";
 /// The counts by start are laid out as the board, which must therefore be printable.
 const MAX_CELLS_BY_START: u128 = 1 << 20;
 
@@ -95,7 +93,7 @@ impl Paths {
             fixed.map(|cell| Cell::new(cell.row - corner.row, cell.col - corner.col)).collect();
         let length = if self.by_start { cells as usize } else { 1 };
         let Some(problem) = (cells > 1).then(|| Problem::new(board, fixed, 2)).flatten() else {
-            return Ok(Plan::settled(INSPECTION, vec![u8::from(cells == 1).into(); length]));
+            return Ok(Plan::settled(vec![u8::from(cells == 1).into(); length]));
         };
         match (self.by_start, self.start) {
             (true, None) => planner(&problem, Tally::ByEnd),
@@ -156,7 +154,7 @@ impl Cycles {
         let (board, _) = self.board.trimmed();
         match (board.open_count() > 1).then(|| Problem::new(board, Vec::new(), 0)).flatten() {
             Some(problem) => planner(&problem, Tally::Total),
-            None => Ok(Plan::settled(INSPECTION, vec![BigUint::ZERO])),
+            None => Ok(Plan::settled(vec![BigUint::ZERO])),
         }
     }
 }

@@ -131,8 +131,8 @@ impl Plan {
     }
 
     /// A plan for counts that a short argument has already settled.
-    pub fn settled(method: &'static str, counts: Counts) -> Self {
-        Self::new(method, Items::Sweep, Forecast::default(), move |_, _| Ok(counts.clone()))
+    pub fn settled(counts: Counts) -> Self {
+        Self::new("inspection", Items::Sweep, Forecast::default(), move |_, _| Ok(counts.clone()))
     }
 
     /// The expected wall-clock time on `threads` threads.

@@ -1,0 +1,151 @@
+//! Any undirected graph, with names for its vertices.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Cell, Lattice, Point};
+use crate::{Error, Result};
+
+/// A graph without loops or repeated edges. Its vertices are numbered from 0.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Graph {
+    /// Each list is in order.
+    neighbours: Vec<Vec<usize>>,
+    origin: Origin,
+}
+
+/// What a graph was made from, which is also how JSON describes it.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum Origin {
+    /// The vertices are the open cells, in reading order.
+    Lattice(Lattice),
+    /// A list of edges.
+    List {
+        /// The names of the vertices.
+        vertices: Vec<String>,
+        /// Each edge once, in order, as indices into the names.
+        edges: Vec<[usize; 2]>,
+    },
+}
+
+impl Graph {
+    /// The most vertices that a graph may have.
+    pub const MAX_VERTICES: usize = 1 << 18;
+
+    /// The graph of these edges, less loops and repeats, between vertices with these names.
+    pub fn from_edges(vertices: Vec<String>, mut edges: Vec<[usize; 2]>) -> Result<Self> {
+        Self::check_size(vertices.len() as u128)?;
+        if let Some(vertex) = edges.iter().flatten().find(|&&vertex| vertex >= vertices.len()) {
+            return Err(Error::Input(format!(
+                "an edge has vertex {vertex}, of {}",
+                vertices.len()
+            )));
+        }
+        edges.iter_mut().for_each(|edge| edge.sort());
+        edges.retain(|[a, b]| a != b);
+        edges.sort();
+        edges.dedup();
+        let mut neighbours = vec![Vec::new(); vertices.len()];
+        for &[a, b] in &edges {
+            neighbours[a].push(b);
+            neighbours[b].push(a);
+        }
+        Ok(Self { neighbours, origin: Origin::List { vertices, edges } })
+    }
+
+    /// The graph of a lattice's open cells and steps.
+    pub fn of(lattice: Lattice) -> Result<Self> {
+        if lattice
+            .layers
+            .is_some_and(|layers| layers == 0 || !lattice.board.rows().is_multiple_of(layers))
+        {
+            return Err(Error::Input("the layers of a box must have equally many rows".into()));
+        }
+        Self::check_size(lattice.board.open_count())?;
+        let (cells, steps): (Vec<Cell>, _) =
+            (lattice.board.open_cells().collect(), lattice.steps());
+        let around = |&cell: &Cell| {
+            let reached = steps.iter().filter_map(|&step| lattice.moved(lattice.point(cell), step));
+            let others = reached.map(|point| lattice.cell(point)).filter(|&other| other != cell);
+            let mut neighbours: Vec<usize> =
+                others.filter_map(|other| cells.binary_search(&other).ok()).collect();
+            neighbours.sort();
+            neighbours.dedup();
+            neighbours
+        };
+        Ok(Self {
+            neighbours: cells.iter().map(around).collect(),
+            origin: Origin::Lattice(lattice),
+        })
+    }
+
+    pub(super) fn check_size(vertices: u128) -> Result<()> {
+        if vertices > Self::MAX_VERTICES as u128 {
+            let limit = Self::MAX_VERTICES;
+            return Err(Error::TooLarge(format!(
+                "a graph of {vertices} vertices is too large: the limit is {limit}"
+            )));
+        }
+        Ok(())
+    }
+
+    /// What it was made from.
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    /// The neighbours of each vertex, in order.
+    pub fn neighbours(&self) -> &[Vec<usize>] {
+        &self.neighbours
+    }
+
+    /// The name of each vertex.
+    pub fn names(&self) -> Vec<String> {
+        match &self.origin {
+            Origin::Lattice(lattice) => {
+                lattice.board.open_cells().map(|cell| lattice.name(cell)).collect()
+            }
+            Origin::List { vertices, .. } => vertices.clone(),
+        }
+    }
+
+    /// The vertex with this name.
+    pub fn vertex(&self, name: &str) -> Option<usize> {
+        self.names().iter().position(|known| known == name)
+    }
+
+    /// Where each vertex lies, if it is a cell.
+    pub(crate) fn points(&self) -> Option<Vec<Point>> {
+        let Origin::Lattice(lattice) = &self.origin else { return None };
+        Some(lattice.board.open_cells().map(|cell| lattice.point(cell)).collect())
+    }
+
+    /// Some of the graph's automorphisms, each as the image of every vertex. They are those that a
+    /// lattice's shape makes plain, and need not form a group.
+    pub(crate) fn symmetries(&self) -> Vec<Vec<usize>> {
+        let (Origin::Lattice(lattice), Some(points)) = (&self.origin, self.points()) else {
+            return Vec::new();
+        };
+        let images = |motion: Box<dyn Fn(Point) -> Point>| {
+            points.iter().map(|&point| points.binary_search(&motion(point)).ok()).collect()
+        };
+        let mut symmetries: Vec<Vec<usize>> =
+            lattice.motions().into_iter().filter_map(images).collect();
+        symmetries.sort();
+        symmetries.dedup();
+        symmetries
+    }
+}
+
+impl fmt::Display for Origin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Lattice(lattice) => lattice.fmt(f),
+            Self::List { vertices, edges } => {
+                write!(f, "a graph of {} vertices and {} edges", vertices.len(), edges.len())
+            }
+        }
+    }
+}

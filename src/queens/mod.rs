@@ -1,0 +1,184 @@
+//! Placements of n queens on an n×n board: how many there are, and which is the heaviest.
+//!
+//! ```
+//! use gridcount::board::Board;
+//! use gridcount::queens::Queens;
+//! use gridcount::run::{Question, Runner, Settings};
+//!
+//! let runner = Runner::new(Settings::default())?;
+//! let queens = Queens::new(Board::rectangle(8, 8));
+//! assert_eq!(queens.count(&runner)?, 92u32.into());
+//! assert_eq!(Queens { unique: true, ..queens }.count(&runner)?, 12u32.into());
+//! # Ok::<(), gridcount::Error>(())
+//! ```
+
+mod backtrack;
+mod heaviest;
+mod position;
+mod sample;
+mod sieve;
+mod split;
+mod term;
+mod two_colours;
+
+use std::collections::BTreeSet;
+
+use num_bigint::BigUint;
+use serde_json::{Value, json};
+
+use self::backtrack::{Backtracking, Tree};
+pub use self::heaviest::{Heaviest, heaviest};
+use self::position::Position;
+use self::split::Split;
+use self::term::Term;
+use self::two_colours::TwoColours;
+use crate::board::{Board, Cell, Symmetry};
+use crate::run::{Plan, Question, Runner};
+use crate::{Error, Result};
+
+/// A search this short is over before the colour split is planned.
+const INSTANT_SECONDS: f64 = 100e-6;
+/// A double check takes the slower method, as the more independent, if it ends within this time.
+const AFFORDABLE_SECONDS: f64 = 1.0;
+
+/// A question about the placements of n queens, none attacking another, on an n×n board.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Queens {
+    /// A square of side 32 at most. Holes hold no queen, but do not stop attacks.
+    pub board: Board,
+    /// Queens that every placement includes.
+    pub placed: Vec<Cell>,
+    /// Count once the placements that a symmetry of the holes and placed queens maps to each other.
+    pub unique: bool,
+    /// 1, or 2 for n black and n white queens, where only queens of one colour attack each other.
+    pub colours: u8,
+    /// Give the count modulo this.
+    pub modulus: Option<BigUint>,
+}
+
+/// Which of two ways to divide the work.
+#[derive(Clone, Copy, PartialEq)]
+enum Pass {
+    First,
+    Second,
+}
+
+impl Pass {
+    /// `tree` as this pass sees it, and the symmetries of its solutions that the pass makes use of.
+    fn view(self, tree: Tree) -> (Tree, Vec<Symmetry>) {
+        let tree = if self == Self::First { tree } else { tree.transposed() };
+        let mut symmetries = match tree.fixed_by {
+            Symmetry::IDENTITY => tree.root.symmetries(),
+            _ => vec![Symmetry::IDENTITY],
+        };
+        symmetries.retain(|symmetry| self == Self::First || !symmetry.transpose);
+        (tree, symmetries)
+    }
+}
+
+impl Question for Queens {
+    fn describe(&self) -> Value {
+        let placed: BTreeSet<Cell> = self.placed.iter().copied().collect();
+        json!({
+            "command": "queens",
+            "board": self.board,
+            "placed": placed.iter().map(Cell::to_string).collect::<Vec<_>>(),
+            "unique": self.unique,
+            "colors": self.colours,
+            "holes_stop_attacks": false,
+        })
+    }
+
+    fn modulus(&self) -> Option<&BigUint> {
+        self.modulus.as_ref()
+    }
+
+    fn divide(&self, runner: &Runner) -> Result<Plan> {
+        self.plan_pass(Pass::First, runner)
+    }
+
+    /// Another method where that is affordable, and otherwise the same method on the transposed
+    /// board, with other roles for its parts and fewer symmetries.
+    fn divide_otherwise(&self, runner: &Runner) -> Result<Plan> {
+        self.plan_pass(Pass::Second, runner)
+    }
+}
+
+impl Queens {
+    /// The plain count on `board`.
+    pub fn new(board: Board) -> Self {
+        Self { board, placed: Vec::new(), unique: false, colours: 1, modulus: None }
+    }
+
+    fn plan_pass(&self, pass: Pass, runner: &Runner) -> Result<Plan> {
+        let mut root = Position::new(&self.board)?;
+        self.validate()?;
+        let clash = !self.placed.iter().all(|&cell| root.place(cell));
+        if clash || root.side == 0 {
+            return Ok(Plan::settled(vec![BigUint::from(!clash)]));
+        }
+        // Burnside's lemma: the number of classes is the mean number of placements that a
+        // symmetry fixes.
+        let symmetries = if self.unique { self.symmetries() } else { vec![Symmetry::IDENTITY] };
+        let terms = symmetries.into_iter().map(|fixed_by| self.term(Tree { root, fixed_by }, pass));
+        let slowdown = sieve::slowdown(runner.settings().instructions.level());
+        Ok(term::mean(terms.collect(), runner.threads(), slowdown))
+    }
+
+    fn validate(&self) -> Result<()> {
+        if !(1..=2).contains(&self.colours) {
+            return Err(Error::Input(format!("--colors must be 1 or 2, not {}", self.colours)));
+        }
+        if self.colours == 2 && !self.placed.is_empty() {
+            let problem = "--colors 2 does not take placed queens (Q), as they have no colour";
+            return Err(Error::Input(problem.into()));
+        }
+        match self.placed.iter().find(|&&cell| !self.board.is_open(cell)) {
+            Some(cell) => Err(Error::Input(format!("the queen at {cell} is not on an open cell"))),
+            None => Ok(()),
+        }
+    }
+
+    /// The symmetries of the holes and the placed queens, the identity first.
+    fn symmetries(&self) -> Vec<Symmetry> {
+        let mut symmetries = Symmetry::of(&self.board);
+        symmetries.retain(|symmetry| {
+            self.placed.iter().all(|&cell| self.placed.contains(&symmetry.cell(&self.board, cell)))
+        });
+        symmetries
+    }
+
+    /// Picks the method that counts the solutions in `tree`, or their disjoint pairs.
+    fn term(&self, tree: Tree, pass: Pass) -> Box<dyn Term> {
+        let dives = 1 << (tree.root.free_rows.count_ones() / 2).clamp(4, 12);
+        if self.colours == 2 {
+            // Memory follows the number of solutions, so it is sampled with more care.
+            let size = tree.size(16 * dives);
+            let (tree, symmetries) = pass.view(tree);
+            return Box::new(TwoColours::new(tree, size, &symmetries));
+        }
+        let size = tree.size(dives);
+        let backtracking = || Box::new(Backtracking::new(pass.view(tree).0, size));
+        if tree.fixed_by != Symmetry::IDENTITY {
+            return backtracking();
+        }
+        // Times are those of a fixed machine, so that every machine makes the same choice.
+        let split_within = |pass: Pass, seconds: f64| {
+            let (tree, symmetries) = pass.view(tree);
+            let split = Split::new(tree.root, &symmetries, usize::from(pass == Pass::Second));
+            (split.forecast(1, 1.0).core_seconds < seconds).then_some(split)
+        };
+        let is_instant = size.seconds() < INSTANT_SECONDS;
+        let faster = if is_instant { None } else { split_within(Pass::First, size.seconds()) };
+        let split = match (pass, faster) {
+            (Pass::First, faster) => faster,
+            (Pass::Second, None) => split_within(pass, AFFORDABLE_SECONDS),
+            (Pass::Second, Some(_)) if size.seconds() < AFFORDABLE_SECONDS => None,
+            (Pass::Second, Some(_)) => split_within(pass, f64::INFINITY),
+        };
+        match split {
+            Some(split) => Box::new(split),
+            None => backtracking(),
+        }
+    }
+}

@@ -1,0 +1,217 @@
+//! The colour split: the count as a sum of products of much smaller counts.
+//!
+//! Queens on cells of different colours never share a diagonal, so
+//!
+//! ```text
+//! Q = Σ over row sets R and column sets C of  Black(R, C) · White(not R, not C)
+//! ```
+//!
+//! where Black(R, C) counts the placements on black cells that take exactly those lines. The idea
+//! is from ColorSplit (github.com/SergeyChere/colorsplit-nqueens), which searches each colour.
+//!
+//! Here a colour is split once more. The black cells are two quarters of the board, (even row,
+//! even column) and (odd, odd), which share diagonals but no row or column; so are the white
+//! cells. Black(R, C) is the number of pairs of placements, one from each quarter, with no diagonal
+//! in common, and the [sieve](super::sieve) tests hundreds of such pairs in a few instructions.
+//!
+//! One parity is called first and the other second. For each choice of first rows, second rows and
+//! first columns, one pass of the sieve for each colour gives the counts for every set of second
+//! columns.
+
+mod cost;
+mod lines;
+mod quarter;
+mod tile;
+mod workspace;
+
+use std::ops::Range;
+use std::sync::Mutex;
+
+use num_bigint::BigUint;
+
+use self::cost::Lengths;
+use self::lines::{Family, Key, LineSet, Part, SHARES, up_to};
+use self::quarter::Quarter;
+use self::tile::Tile;
+use self::workspace::Workspace;
+use super::position::Position;
+use super::term::{Term, allocator_slack};
+use crate::Result;
+use crate::board::Symmetry;
+use crate::run::{Context, Forecast};
+
+/// A work item keeps the lists of several sets of second rows, so that each list is used often
+/// enough to pay for making it. Long lists pay sooner: it keeps this over the root of their length.
+const HELD_SCALE: f64 = 2000.0;
+const MAX_HELD_SETS: usize = 48;
+/// Longer lists are made in parts, which bounds the memory on any board.
+const MAX_LENGTH: f64 = 5e6;
+/// Bands grow taller rather than give one size of set more work items than about this.
+const MAX_ITEMS_OF_A_SIZE: usize = 1 << 18;
+
+/// The colour split of one position.
+pub struct Split {
+    position: Position,
+    /// The first and the second rows.
+    rows: [Family; 2],
+    /// The first and the second columns.
+    cols: [Family; 2],
+    /// By family of rows, then of columns. Those on the second columns are the sieves' members.
+    quarters: [[Quarter; 2]; 2],
+    symmetries: usize,
+    /// Whether a symmetry flips the first columns and leaves the rows' sets alone. Keys cannot tell
+    /// such terms apart, so one of each pair is counted twice.
+    mirrors_cols: bool,
+    bands: Vec<Band>,
+    /// The workspaces that no item is using.
+    idle: Mutex<Vec<Workspace>>,
+}
+
+/// Sets of first rows that are neighbours in rank. A work item pairs them with a few sets of
+/// second rows.
+struct Band {
+    first_rows: Vec<LineSet>,
+    /// The number of black queens on the first and on the second lines.
+    queens: [usize; 2],
+    /// The highest rank of `first_rows`. No set above it is needed.
+    top: Key,
+    /// The number of sets of second rows in an item.
+    held: usize,
+    /// The number of parts that each family's column sets are taken in, a power of two.
+    parts: usize,
+    items: Range<usize>,
+    lengths: Lengths,
+}
+
+impl Split {
+    /// Plans the count of `position`, which `symmetries` (a group) map to itself.
+    pub fn new(position: Position, symmetries: &[Symmetry], first_parity: usize) -> Self {
+        let [rows, cols] = [false, true].map(|columns| {
+            [first_parity, 1 - first_parity]
+                .map(|parity| Family::new(&position, columns, parity, first_parity, symmetries))
+        });
+        let quarters =
+            rows.each_ref().map(|rows| cols.each_ref().map(|c| Quarter::new(&position, rows, c)));
+        let mirror = Symmetry { flip_cols: true, ..Symmetry::IDENTITY };
+        let mirrors_cols = position.side % 2 == 1 && symmetries.contains(&mirror);
+        let symmetries = symmetries.len();
+        let mut split = Self {
+            position,
+            rows,
+            cols,
+            quarters,
+            symmetries,
+            mirrors_cols,
+            bands: Vec::new(),
+            idle: Mutex::default(),
+        };
+        (0..split.rows[0].sets.len()).for_each(|queens| split.add_bands(queens));
+        split
+    }
+
+    /// Adds the bands with `first` black queens on the first rows.
+    fn add_bands(&mut self, first: usize) {
+        // The white queens on the other first rows take the second columns that black leaves.
+        let white = self.rows[0].sets.len() - 1 - first;
+        let Some(second) = (self.cols[1].sets.len() - 1).checked_sub(white) else { return };
+        if first >= self.cols[0].sets.len() || second >= self.rows[1].sets.len() {
+            return;
+        }
+        let queens = [first, second];
+        let is_own_key = |set: &LineSet| set.rank.1 == set.lines;
+        let sets: Vec<_> = self.rows[0].sets[first].iter().copied().filter(is_own_key).collect();
+        if sets.is_empty() {
+            return;
+        }
+        let lengths = self.lengths(queens);
+        let held = ((HELD_SCALE / lengths.longest().sqrt()) as usize).clamp(1, MAX_HELD_SETS);
+        let parts = ((lengths.longest() / MAX_LENGTH) as usize + 1).next_power_of_two();
+        let pairs = sets.len() * self.rows[1].sets[second].len();
+        let height = held.max(pairs.div_ceil(held * MAX_ITEMS_OF_A_SIZE));
+        // Cut from the top, where most of the work is, so that the short band is the cheapest.
+        for first_rows in sets.rchunks(height) {
+            let top = first_rows[first_rows.len() - 1].rank;
+            let start = self.items();
+            let items = start..start + up_to(&self.rows[1].sets[second], top).len().div_ceil(held);
+            self.bands.push(Band {
+                first_rows: first_rows.into(),
+                queens,
+                top,
+                held,
+                parts,
+                items,
+                lengths,
+            });
+        }
+    }
+
+    /// The sets of second rows, first columns and second columns that `band` needs.
+    fn partners(&self, band: &Band) -> [&[LineSet]; 3] {
+        let [first, second] = band.queens;
+        [&self.rows[1].sets[second], &self.cols[0].sets[first], &self.cols[1].sets[second]]
+            .map(|sets| up_to(sets, band.top))
+    }
+}
+
+impl Term for Split {
+    fn method(&self) -> &'static str {
+        "colour split"
+    }
+
+    fn items(&self) -> usize {
+        self.bands.last().map_or(0, |band| band.items.end)
+    }
+
+    fn forecast(&self, threads: usize, slowdown: f64) -> Forecast {
+        let workspace = self.needs().bytes();
+        Forecast {
+            bytes: (workspace + allocator_slack(workspace)) * threads.min(self.items()) as f64,
+            core_seconds: self.bands.iter().map(|band| self.seconds(band, slowdown)).sum(),
+        }
+    }
+
+    fn divisor(&self) -> u32 {
+        SHARES
+    }
+
+    fn count(&self, item: usize, context: &Context) -> Result<BigUint> {
+        let band = &self.bands[self.bands.partition_point(|band| band.items.end <= item)];
+        let [second_rows, col_sets @ ..] = self.partners(band);
+        let own_rows = second_rows.iter().skip(item - band.items.start).step_by(band.items.len());
+        let second_rows: Vec<LineSet> = own_rows.copied().collect();
+        let idle = self.idle.lock().unwrap().pop();
+        let mut workspace = idle.unwrap_or_else(|| self.needs().workspace());
+        let mut total = BigUint::ZERO;
+        for pair in 0..band.parts * band.parts {
+            let parts = [pair / band.parts, pair % band.parts];
+            let cols = [0, 1].map(|f| Part::new(&self.cols[f], col_sets[f], parts[f], band.parts));
+            let tile = Tile { split: self, rows: [&band.first_rows, &second_rows], cols, context };
+            total += tile.count(&mut workspace)?;
+        }
+        self.idle.lock().unwrap().push(workspace);
+        Ok(total)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::Board;
+    use crate::queens::term;
+    use crate::run::{Runner, Settings};
+
+    /// Only boards that take years are cut into parts otherwise.
+    #[test]
+    fn cutting_the_column_sets_into_parts_keeps_the_count() {
+        let runner = Runner::new(Settings::default()).unwrap();
+        for (side, count) in [(11, 2680u32), (12, 14200)] {
+            for parts in [2, 8, 32] {
+                let position = Position::new(&Board::rectangle(side, side)).unwrap();
+                let mut split = Split::new(position, &position.symmetries(), 0);
+                split.bands.iter_mut().for_each(|band| band.parts = parts);
+                let outcome = runner.run(&term::mean(vec![Box::new(split)], 1, 1.0)).unwrap();
+                assert_eq!(outcome.count(), &count.into());
+            }
+        }
+    }
+}
