@@ -136,6 +136,49 @@ fn weights_are_integers_or_holes() {
 }
 
 #[test]
+fn layers_are_blocks_of_one_height() {
+    let Drawing { board, layers, start, .. } =
+        read("..\n.#\n\n\nS.\n..\n", Format::Layers).unwrap();
+    assert_eq!((board.rows(), layers, start), (4, Some(2), Some(Cell::new(2, 0))));
+    assert_refused(read("..\n..\n\n..", Format::Layers), &["line 4", "2 rows"]);
+}
+
+#[test]
+fn every_form_of_an_edge_list_reads_the_same() {
+    let triangle = Source::new("", "1 2\n2 3\n3 1").edges().unwrap().graph;
+    for text in [
+        "# a triangle\n1,2\r\n\n2;3\n  3\t1\n",
+        "Source,Target\n\"1\",\"2\"\n2,3\n3,1\n,\n",
+        "The graph of week 3\nMy triangle\n1 2\n2 3\n3 1",
+    ] {
+        assert_eq!(Source::new("", text).edges().unwrap().graph, triangle, "{text:?}");
+    }
+    for text in [
+        "c hello\np edge 3 3\ne 1 2\ne 2 3\ne 3 1",
+        "Triangle\nP COL 3 3\nE 1 2\nE 2 1\nE 2 3\nE 3 1",
+    ] {
+        assert_eq!(Source::new("", text).dimacs().unwrap().graph, triangle, "{text:?}");
+    }
+    let list = Source::new("", "1 2\n2 2\n2 3\n3 1\n2 1\n1 2").edges().unwrap();
+    assert_eq!((list.graph, list.loops, list.repeats), (triangle, 1, 2));
+}
+
+#[test]
+fn a_doubtful_or_broken_edge_list_is_refused() {
+    let source = |text| Source::new("board.txt", text);
+    assert_refused(source("a b\nb c 7").edges(), &["line 2, column 5", "two vertex names"]);
+    assert_refused(source("Our friends\nann bob\nbob cat").edges(), &["line 1", "title"]);
+    assert_refused(source("Level 2\n1 2\n2 3").edges(), &["line 1", "title"]);
+    assert_refused(
+        source("4 5\n1 2\n2 3\n3 4\n4 1\n1 3").edges(),
+        &["line 1", "numbers of vertices"],
+    );
+    assert_refused(source("e 1 2").dimacs(), &["line 1", "p edge"]);
+    assert_refused(source("p edge 2 1\ne 1 3").dimacs(), &["line 2", "from 1 to 2"]);
+    assert_refused(source("p edge 3 3\ne 1 2").dimacs(), &["line 1", "promises 3 edges"]);
+}
+
+#[test]
 fn an_endless_file_is_refused() {
     assert!(matches!(Source::read("", std::io::repeat(b'.')), Err(Error::TooLarge(_))));
 }
@@ -150,11 +193,19 @@ proptest! {
 
     #[test]
     fn any_text_is_a_board_or_bad_input(text in r#"(\[\[|\]\]|\],\[|[.#01123SEab\n\n\r\t ,;"é\[\]-]){0,12}"#) {
-        for format in [Format::Picture, Format::Maze, Format::Leetcode, Format::Quora] {
+        for format in [Format::Picture, Format::Maze, Format::Leetcode, Format::Quora, Format::Layers] {
             match read(&text, format) {
                 Ok(drawing) => prop_assert!(drawing.board.area() > 0),
                 Err(error) => prop_assert!(matches!(error, Error::Input(_))),
             }
+        }
+    }
+
+    #[test]
+    fn any_text_is_a_graph_or_bad_input(text in "(p edge |e |ab|[0-3c# ,\n]){0,14}") {
+        let source = Source::new("", &text);
+        for list in [source.edges(), source.dimacs()] {
+            prop_assert!(matches!(list, Ok(_) | Err(Error::Input(_) | Error::TooLarge(_))));
         }
     }
 }

@@ -81,7 +81,7 @@ impl Graph {
         })
     }
 
-    pub(super) fn check_size(vertices: u128) -> Result<()> {
+    pub(crate) fn check_size(vertices: u128) -> Result<()> {
         if vertices > Self::MAX_VERTICES as u128 {
             let limit = Self::MAX_VERTICES;
             return Err(Error::TooLarge(format!(
@@ -112,8 +112,17 @@ impl Graph {
     }
 
     /// The vertex with this name.
-    pub fn vertex(&self, name: &str) -> Option<usize> {
-        self.names().iter().position(|known| known == name)
+    pub fn vertex(&self, name: &str) -> Result<usize> {
+        let (name, fault) = match &self.origin {
+            Origin::List { .. } => (name.into(), "no vertex has that name"),
+            Origin::Lattice(Lattice { layers: None, .. }) => {
+                (name.replace(' ', ""), "no open cell has that ROW,COL, counted from 0")
+            }
+            Origin::Lattice(_) => {
+                (name.replace(' ', ""), "no open cell has that LAYER,ROW,COL, counted from 0")
+            }
+        };
+        self.names().iter().position(|known| *known == name).ok_or(Error::Input(fault.into()))
     }
 
     /// Where each vertex lies, if it is a cell.

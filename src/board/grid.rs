@@ -118,6 +118,11 @@ impl Board {
         cell.row * self.cols + cell.col
     }
 
+    /// The number of open cells before `cell` in reading order.
+    pub fn rank(&self, cell: Cell) -> usize {
+        self.open_cells().take_while(|&open| open < cell).count()
+    }
+
     /// Every cell, holes included, in reading order.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
         let cols = self.cols;

@@ -42,6 +42,7 @@ pub struct Lattice {
     /// The number of layers of a box, which divides the board's rows. `None` for a flat board.
     pub layers: Option<usize>,
     /// The steps.
+    #[serde(default)]
     pub moves: Moves,
     /// The joined edges.
     pub wrap: Option<Wrap>,

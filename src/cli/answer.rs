@@ -2,46 +2,82 @@
 //! merged shards print just as a whole run does.
 
 use gridcount::BigUint;
-use gridcount::board::Board;
-use serde_json::{Value, json};
+use gridcount::board::{Lattice, Origin};
+use gridcount::run::joined;
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
 
-pub struct Answer<'a> {
-    pub problem: &'a Value,
-    pub counts: &'a [BigUint],
+/// The counts by start on a board or a box: layers of rows, with nothing for a hole.
+type Layers = Vec<Vec<Vec<Option<String>>>>;
+
+pub enum Answer {
+    Count(String),
+    Polynomial(Vec<String>),
+    ByCell { layers: Layers, is_box: bool },
+    ByVertex(Vec<(String, String)>),
 }
 
-impl Answer<'_> {
-    pub fn lines(&self) -> Vec<String> {
-        let Some(rows) = self.by_cell() else {
-            return self.counts.iter().map(BigUint::to_string).collect();
-        };
-        let line = |row: Vec<Option<String>>| {
-            row.iter().map(|cell| cell.as_deref().unwrap_or("#")).collect::<Vec<_>>().join(" ")
-        };
-        rows.into_iter().map(line).collect()
-    }
-
-    pub fn json(&self) -> Value {
-        match self.by_cell() {
-            Some(rows) => json!({ "counts": rows }),
-            None => json!({ "count": self.counts.iter().sum::<BigUint>().to_string() }),
+impl Answer {
+    pub fn new(problem: &Value, counts: &[BigUint]) -> Self {
+        let mut counts = counts.iter().map(BigUint::to_string);
+        match (problem["by_start"] == true).then(|| Origin::deserialize(problem).ok()).flatten() {
+            Some(Origin::Lattice(lattice)) => Self::ByCell {
+                layers: laid_out(&lattice, counts),
+                is_box: lattice.layers.is_some(),
+            },
+            Some(Origin::List { vertices, .. }) => {
+                Self::ByVertex(vertices.into_iter().zip(counts).collect())
+            }
+            None if problem["polynomial"] == true => Self::Polynomial(counts.collect()),
+            None => Self::Count(counts.next().unwrap_or_default()),
         }
     }
 
-    /// The rows of a count by start, with nothing for a hole.
-    fn by_cell(&self) -> Option<Vec<Vec<Option<String>>>> {
-        let board = board(self.problem).filter(|_| self.problem["by_start"] == true)?;
-        let mut counts = self.counts.iter().map(BigUint::to_string);
-        let cells: Vec<_> = board
-            .cells()
-            .map(|cell| board.is_open(cell).then(|| counts.next()).flatten())
-            .collect();
-        Some(cells.chunks(board.cols()).map(<[_]>::to_vec).collect())
+    pub fn lines(self) -> Vec<String> {
+        match self {
+            Self::Count(count) => vec![count],
+            Self::Polynomial(counts) => {
+                counts.iter().enumerate().map(|(k, count)| format!("{k} {count}")).collect()
+            }
+            Self::ByVertex(counts) => {
+                counts.iter().map(|(name, count)| format!("{name} {count}")).collect()
+            }
+            Self::ByCell { layers, .. } => {
+                let line = |row: &Vec<Option<String>>| {
+                    row.iter()
+                        .map(|cell| cell.as_deref().unwrap_or("#"))
+                        .collect::<Vec<_>>()
+                        .join(" ")
+                };
+                let pictures: Vec<Vec<String>> =
+                    layers.iter().map(|rows| rows.iter().map(line).collect()).collect();
+                pictures.join(&String::new())
+            }
+        }
+    }
+
+    pub fn json(self) -> Value {
+        match self {
+            Self::Count(count) => json!({ "count": count }),
+            Self::Polynomial(counts) => json!({ "counts": counts }),
+            Self::ByVertex(counts) => {
+                json!({ "counts": counts.into_iter().map(|(name, count)| (name, count.into())).collect::<Map<_, _>>() })
+            }
+            Self::ByCell { layers, is_box: true } => json!({ "counts": layers }),
+            Self::ByCell { layers, is_box: false } => json!({ "counts": layers.concat() }),
+        }
     }
 }
 
-fn board(problem: &Value) -> Option<Board> {
-    serde::Deserialize::deserialize(&problem["board"]).ok()
+fn laid_out(lattice: &Lattice, mut counts: impl Iterator<Item = String>) -> Layers {
+    let [layers, rows, cols] = lattice.sides();
+    let mut cell =
+        |point| lattice.board.is_open(lattice.cell(point)).then(|| counts.next()).flatten();
+    (0..layers)
+        .map(|layer| {
+            (0..rows).map(|row| (0..cols).map(|col| cell([layer, row, col])).collect()).collect()
+        })
+        .collect()
 }
 
 /// A problem's description with its modulus.
@@ -51,22 +87,33 @@ pub fn with_modulus(problem: &Value, modulus: Option<&BigUint>) -> Value {
 
 /// What was counted, in words.
 pub fn summary(problem: &Value) -> String {
-    let board = board(problem).map(|board| board.to_string()).unwrap_or_default();
-    let direction = if problem["directed"] == true { "directed" } else { "undirected" };
-    let mut words =
-        format!("{direction} {} on {board}", problem["command"].as_str().unwrap_or_default());
-    for (key, preposition) in [("start", "from"), ("end", "to")] {
-        words.extend(problem[key].as_str().map(|cell| format!(" {preposition} {cell}")));
-    }
-    words.extend((problem["by_start"] == true).then_some(", by start"));
-    words.extend(problem["mod"].as_str().map(|modulus| format!(", modulo {modulus}")));
-    words
-}
-
-/// The fields of all of `objects`.
-pub fn joined(objects: impl IntoIterator<Item = Value>) -> Value {
-    let fields = objects
-        .into_iter()
-        .filter_map(|object| if let Value::Object(fields) = object { Some(fields) } else { None });
-    Value::Object(fields.flatten().collect())
+    let either = |key: &str, yes, no| {
+        problem[key].as_bool().map(|flag| if flag { yes } else { no }).unwrap_or_default()
+    };
+    let text = |key: &str, before: &str| {
+        problem[key].as_str().map(|text| format!("{before}{text}")).unwrap_or_default()
+    };
+    let placed = problem["placed"].as_array().map_or(0, Vec::len);
+    [
+        either("directed", "directed ", "undirected ").into(),
+        either("max_weight", "the heaviest ", "").into(),
+        problem["rooks"].as_u64().map(|rooks| format!("{rooks} ")).unwrap_or_default(),
+        text("command", ""),
+        if problem["colors"] == 2 { " of two colours".into() } else { String::new() },
+        Origin::deserialize(problem).map(|origin| format!(" on {origin}")).unwrap_or_default(),
+        text("start", " from "),
+        text("end", " to "),
+        if placed > 0 { format!(", {placed} placed") } else { String::new() },
+        either("by_start", ", by start", "").into(),
+        either("unique", ", up to symmetry", "").into(),
+        match problem["board"]["picture"] {
+            Value::Null => String::new(),
+            _ => {
+                either("holes_stop_attacks", ", holes stop attacks", ", holes do not stop attacks")
+                    .into()
+            }
+        },
+        text("mod", ", modulo "),
+    ]
+    .concat()
 }

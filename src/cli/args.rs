@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use gridcount::BigUint;
-use gridcount::board::{Cell, Format};
+use gridcount::board::{Format, Moves, Wrap};
 use gridcount::paths::Method;
 use gridcount::run::{Bytes, Shard};
 
@@ -14,9 +14,11 @@ Examples:
   gridcount paths 12                          directed paths on 12×12
   gridcount paths 9x11 --start 0,0 --end 8,10
   gridcount cycles board.txt --mod 1000000007
+  gridcount cycles 6 --moves knight
+  gridcount queens 16 --unique
   gridcount sequence A120443 --to 16";
 
-/// Exact counts of Hamiltonian paths and cycles on grids.
+/// Exact counts of Hamiltonian paths and cycles, and of non-attacking queens and rooks.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
 pub struct Cli {
@@ -32,6 +34,8 @@ pub enum Command {
     Paths(PathsArgs),
     /// Count undirected Hamiltonian cycles
     Cycles(CyclesArgs),
+    /// Count placements of n non-attacking queens on n×n, or find the heaviest
+    Queens(QueensArgs),
     /// Compute an OEIS sequence as a b-file, or list the sequences
     Sequence(SequenceArgs),
     /// Recompute published values, and check the methods against each other
@@ -55,6 +59,8 @@ pub struct OutputArgs {
 #[derive(Args)]
 pub struct PathsArgs {
     #[command(flatten)]
+    pub steps: StepArgs,
+    #[command(flatten)]
     pub ends: EndArgs,
     /// Print the count from each cell, laid out as the board
     #[arg(long)]
@@ -68,12 +74,12 @@ pub struct PathsArgs {
 
 #[derive(Args)]
 pub struct EndArgs {
-    /// Fix the first cell, in place of an S in the file
-    #[arg(long, value_name = "ROW,COL")]
-    pub start: Option<Cell>,
+    /// Fix the first cell (ROW,COL, LAYER,ROW,COL or a vertex name), in place of an S in the file
+    #[arg(long, value_name = "CELL")]
+    pub start: Option<String>,
     /// Fix the last cell, in place of an E in the file
-    #[arg(long, value_name = "ROW,COL")]
-    pub end: Option<Cell>,
+    #[arg(long, value_name = "CELL")]
+    pub end: Option<String>,
     /// Count a path and its reverse once
     #[arg(long)]
     pub undirected: bool,
@@ -81,6 +87,8 @@ pub struct EndArgs {
 
 #[derive(Args)]
 pub struct CyclesArgs {
+    #[command(flatten)]
+    pub steps: StepArgs,
     /// How to count
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub method: Method,
@@ -89,8 +97,33 @@ pub struct CyclesArgs {
 }
 
 #[derive(Args)]
+pub struct StepArgs {
+    /// Which cells are a step apart [default: grid]
+    #[arg(long, value_enum, ignore_case = true)]
+    pub moves: Option<Moves>,
+    /// Join opposite edges
+    #[arg(long, value_enum, ignore_case = true)]
+    pub wrap: Option<Wrap>,
+}
+
+#[derive(Args)]
+pub struct QueensArgs {
+    /// Count once the placements that a rotation or reflection maps to each other
+    #[arg(long)]
+    pub unique: bool,
+    /// 2 places n black and n white queens; only those of one colour attack
+    #[arg(long, alias = "colours", value_name = "1|2", default_value_t = 1)]
+    pub colors: u8,
+    /// BOARD holds integer weights: print the largest total under n queens
+    #[arg(long, conflicts_with_all = ["unique", "colors", "format", "modulus", "shard", "dry_run", "double_check", "checkpoint"])]
+    pub max_weight: bool,
+    #[command(flatten)]
+    pub count: CountArgs,
+}
+
+#[derive(Args)]
 pub struct CountArgs {
-    /// N, ROWSxCOLS, a file, or - for standard input
+    /// N, ROWSxCOLS, AxBxC, a file, or - for standard input
     #[arg(required = true, value_name = "BOARD")]
     pub boards: Vec<PathBuf>,
     /// What the symbols in a board file mean [default: picture]
@@ -165,11 +198,13 @@ pub struct SequenceArgs {
 
 #[derive(Args)]
 pub struct CompareArgs {
-    /// N, ROWSxCOLS, a file, or - for standard input
+    /// N, ROWSxCOLS, AxBxC, a file, or - for standard input
     pub board: PathBuf,
     /// What the symbols in a board file mean [default: picture]
     #[arg(long, value_enum, ignore_case = true)]
     pub format: Option<Format>,
+    #[command(flatten)]
+    pub steps: StepArgs,
     #[command(flatten)]
     pub ends: EndArgs,
     #[command(flatten)]

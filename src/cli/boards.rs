@@ -4,19 +4,45 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use gridcount::board::{Board, Drawing, Format, Source};
+use gridcount::board::{Board, Drawing, EdgeList, Format, Graph, Source};
 use gridcount::{Error, Result};
 
-use super::console;
+use super::console::{self, plural};
 
-/// The board that `argument` gives the size of, or that its file draws.
-pub fn drawing(argument: &Path, format: Option<Format>) -> Result<Drawing> {
-    if let Some(sides) = sides(argument) {
-        return rectangle(&argument.to_string_lossy(), &sides).map(Drawing::from);
+/// What a BOARD argument stands for.
+#[derive(Clone)]
+pub enum Input {
+    Drawing(Drawing),
+    Graph(Graph),
+}
+
+impl Input {
+    pub fn drawing(&self) -> Option<&Drawing> {
+        if let Self::Drawing(drawing) = self { Some(drawing) } else { None }
     }
-    let drawing = source(argument)?.drawing(format.unwrap_or_default())?;
-    mention_titles(argument, &drawing.titles);
-    Ok(drawing)
+}
+
+/// The board that `argument` gives the size of, or what its file holds.
+pub fn read(argument: &Path, format: Option<Format>) -> Result<Input> {
+    if let Some(sides) = sides(argument) {
+        return without_holes(&argument.to_string_lossy(), &sides).map(Input::Drawing);
+    }
+    let source = source(argument)?;
+    let EdgeList { graph, loops, repeats, titles } = match format.unwrap_or_default() {
+        Format::Edges => source.edges()?,
+        Format::Dimacs => source.dimacs()?,
+        format => {
+            let drawing = source.drawing(format)?;
+            mention_titles(argument, &drawing.titles);
+            return Ok(Input::Drawing(drawing));
+        }
+    };
+    mention_titles(argument, &titles);
+    if loops + repeats > 0 {
+        let (loops, repeats) = (plural(loops, "loop"), plural(repeats, "repeated edge"));
+        console::tell(format_args!("{}: dropped {loops} and {repeats}", name(argument)));
+    }
+    Ok(Input::Graph(graph))
 }
 
 /// Refuses a `--format` that no file would be read with.
@@ -67,22 +93,26 @@ fn sides(argument: &Path) -> Option<Vec<&str>> {
         .then_some(sides)
 }
 
-fn rectangle(size: &str, sides: &[&str]) -> Result<Board> {
-    let length = |digits: &str| match digits.parse() {
+fn without_holes(size: &str, sides: &[&str]) -> Result<Drawing> {
+    let too_large = || {
+        Error::TooLarge(format!(
+            "the size {size} is too large: the limit for a side is {}",
+            usize::MAX
+        ))
+    };
+    let length = |digits: &&str| match digits.parse::<usize>() {
         Ok(0) => {
             Err(Error::Input(format!("the size {size} has a side of 0; a side is at least 1 cell")))
         }
-        Ok(length) => Ok(length),
-        Err(_) => Err(Error::TooLarge(format!(
-            "the size {size} is too large: the limit for a side is {}",
-            usize::MAX
-        ))),
+        length => length.map_err(|_| too_large()),
     };
-    match sides {
-        [side] => Ok(Board::rectangle(length(side)?, length(side)?)),
-        [rows, cols] => Ok(Board::rectangle(length(rows)?, length(cols)?)),
-        _ => Err(Error::Input(format!(
-            "the size {size} has more than two sides; 3D boxes are not supported"
-        ))),
+    match sides.iter().map(length).collect::<Result<Vec<_>>>()?[..] {
+        [side] => Ok(Board::rectangle(side, side).into()),
+        [rows, cols] => Ok(Board::rectangle(rows, cols).into()),
+        [layers, rows, cols] => {
+            let stacked = Board::rectangle(layers.checked_mul(rows).ok_or_else(too_large)?, cols);
+            Ok(Drawing { layers: Some(layers), ..stacked.into() })
+        }
+        _ => Err(Error::Input(format!("the size {size} has more than three sides"))),
     }
 }

@@ -1,18 +1,23 @@
 //! `compare`: the methods side by side.
 
 use gridcount::Error;
-use gridcount::paths::{Method, Paths};
-use gridcount::run::{Bytes, Outcome, Question, Seconds};
+use gridcount::paths::Method;
+use gridcount::run::{Bytes, Outcome, Seconds, joined};
 use serde_json::json;
 
-use super::answer::{joined, summary};
+use super::answer::summary;
 use super::args::{CompareArgs, OutputArgs};
 use super::failure::Result;
+use super::questions::PathOptions;
 use super::session::{Plans, Session};
 use super::{boards, console, questions, usage};
 
-const METHODS: [(&str, Method); 3] =
-    [("dfs", Method::Dfs), ("subset", Method::Subset), ("transfer", Method::Transfer)];
+const METHODS: [(&str, Method); 4] = [
+    ("dfs", Method::Dfs),
+    ("frontier", Method::Frontier),
+    ("subset", Method::Subset),
+    ("transfer", Method::Transfer),
+];
 /// A method that is forecast to take longer is skipped.
 const SECONDS: f64 = 10.0;
 
@@ -24,10 +29,22 @@ enum Row {
 
 pub fn run(args: &CompareArgs, output: OutputArgs) -> Result<()> {
     boards::check_format_is_used(&[&args.board], args.format)?;
-    let paths = questions::plain_paths(&args.ends, boards::drawing(&args.board, args.format)?)?;
+    let input = boards::read(&args.board, args.format)?;
+    let (steps, ends) = (&args.steps, &args.ends);
+    let question = |method| {
+        questions::paths(
+            PathOptions { steps, ends, by_start: false, method, modulus: None },
+            input.clone(),
+        )
+    };
+    let problem = question(Method::Auto)?.describe();
     let session = Session::brief(&args.machine, output)?;
-    let mut plans =
-        METHODS.map(|(name, method)| (name, session.plan(&Paths { method, ..paths.clone() })));
+    let mut plans = METHODS
+        .map(|(name, method)| (name, question(method).and_then(|paths| session.plan(&*paths))));
+    // Bad input is refused by every method; one method alone may just not take this kind of board.
+    if let (_, Err(error @ Error::Input(_))) = &plans[0] {
+        return Err(error.clone().into());
+    }
     // A process's peak only rises, so it is each method's own only if the smallest goes first.
     plans.sort_by_key(|(_, plans)| {
         plans.as_ref().map_or(0, |plans| plans.first.forecast.bytes as u64)
@@ -35,7 +52,7 @@ pub fn run(args: &CompareArgs, output: OutputArgs) -> Result<()> {
     let mut rows = Vec::new();
     for (name, plans) in plans {
         let row = match plans.and_then(|plans| attempt(&session, &plans)) {
-            Err(Error::TooLarge(reason)) => Row::Skipped(reason),
+            Err(Error::TooLarge(reason) | Error::Input(reason)) => Row::Skipped(reason),
             row => row?,
         };
         rows.push((name, row));
@@ -44,13 +61,13 @@ pub fn run(args: &CompareArgs, output: OutputArgs) -> Result<()> {
 
     if !output.quiet {
         let threads = console::plural(session.runner.threads(), "thread");
-        console::tell(format_args!("{}: {threads}", summary(&paths.describe())));
+        console::tell(format_args!("{}: {threads}", summary(&problem)));
     }
     if output.json {
         let methods: Vec<_> = rows.iter().map(|(name, row)| row.json(name)).collect();
         console::print(joined([
             json!({ "methods": methods, "threads": session.runner.threads() }),
-            paths.describe(),
+            problem,
         ]))?;
     } else {
         console::print(format_args!("{:<10}{:>9}{:>9}  count", "method", "time", "memory"))?;

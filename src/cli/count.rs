@@ -3,26 +3,26 @@
 use std::path::Path;
 
 use gridcount::Error;
-use gridcount::board::Drawing;
-use gridcount::run::Question;
+use gridcount::run::{Question, joined};
 use serde_json::{Value, json};
 
-use super::answer::{Answer, joined, summary, with_modulus};
+use super::answer::{Answer, summary, with_modulus};
 use super::args::{CountArgs, OutputArgs};
+use super::boards::Input;
 use super::failure::{Failure, Result};
 use super::session::Session;
 use super::usage::Figures;
 use super::{boards, console};
 
 /// Answers the question that `ask` makes of each board.
-pub fn each_board<Q: Question>(
+pub fn each_board(
     args: &CountArgs,
     output: OutputArgs,
-    ask: impl Fn(Drawing) -> gridcount::Result<Q>,
+    ask: impl Fn(Input) -> gridcount::Result<Box<dyn Question>>,
 ) -> Result<()> {
     each_argument(args, output, |session, board| {
-        let drawing = boards::drawing(board, args.format)?;
-        let answer = ask(drawing).and_then(|question| answer(session, &question, args.run.dry_run));
+        let input = boards::read(board, args.format)?;
+        let answer = ask(input).and_then(|question| answer(session, &*question, args.run.dry_run));
         answer.map_err(|error| {
             if args.boards.len() > 1 || !boards::is_size(board) {
                 error.about(&boards::name(board))
@@ -87,7 +87,7 @@ fn answer(session: &Session, question: &dyn Question, dry_run: bool) -> gridcoun
     }
     let outcome = session.run(&plans)?;
     let how = session.account(&subject, plan.method, &outcome.stats);
-    let answer = Answer { problem: &problem, counts: &outcome.counts };
+    let answer = Answer::new(&problem, &outcome.counts);
     Ok(match session.output.json {
         true => Figures { lines: Vec::new(), json: joined([answer.json(), how, problem]) },
         false => Figures { lines: answer.lines(), json: Value::Null },

@@ -5,10 +5,10 @@ use std::path::Path;
 use std::time::Instant;
 
 use gridcount::Error;
-use gridcount::run::{ShardResult, merge};
+use gridcount::run::{ShardResult, joined, merge};
 use serde_json::json;
 
-use super::answer::{Answer, joined, summary, with_modulus};
+use super::answer::{Answer, summary, with_modulus};
 use super::args::{MergeArgs, OutputArgs};
 use super::boards;
 use super::console::{self, plural};
@@ -42,7 +42,7 @@ pub fn run(args: &MergeArgs, output: OutputArgs) -> Result<()> {
             plural(shards.len(), "shard")
         ));
     }
-    let answer = Answer { problem: &problem, counts: &merged.counts };
+    let answer = Answer::new(&problem, &merged.counts);
     if !output.json {
         return console::print(answer.lines().join("\n"));
     }

@@ -2,11 +2,12 @@
 
 use std::time::Instant;
 
+use gridcount::run::joined;
 use gridcount::sequences::{SEQUENCES, Sequence};
 use gridcount::{BigUint, Error};
 use serde_json::json;
 
-use super::answer::{joined, summary};
+use super::answer::summary;
 use super::args::{OutputArgs, SequenceArgs};
 use super::console;
 use super::failure::Result;
@@ -30,8 +31,9 @@ pub fn run(args: &SequenceArgs, output: OutputArgs) -> Result<()> {
     }
     let session = Session::new(&args.run, None, output)?;
     let plan = |n| {
-        session
-            .plan(&*sequence.question(n))
+        sequence
+            .question(n)
+            .and_then(|question| session.plan(&*question))
             .map_err(|error| error.about(&format!("{}({n})", sequence.name)))
     };
     // A last term that is out of reach is refused now, not after all the others.

@@ -4,15 +4,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gridcount::run::{
-    Checkpoints, Outcome, Plan, Question, Runner, Seconds, Settings, Shard, Stats,
+    Checkpoints, Outcome, Plan, Question, Runner, Seconds, Settings, Shard, Stats, joined,
 };
 use serde_json::{Value, json};
 
 use super::args::{MachineArgs, OutputArgs, RunArgs};
 use super::console::{self, plural};
 use super::progress::Progress;
+use super::signals;
 use super::usage::{self, Figures};
-use super::{answer, signals};
 
 /// Without `--checkpoint`, a count saves nothing until it has run this long.
 const SAVE_AFTER: Duration = Duration::from_secs(60);
@@ -140,6 +140,6 @@ impl Session {
             "resumed": stats.resumed,
             "double_checked": self.double_checks,
         });
-        answer::joined([how].into_iter().chain(figures.map(|figures| figures.json)))
+        joined([how].into_iter().chain(figures.map(|figures| figures.json)))
     }
 }

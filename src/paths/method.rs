@@ -1,16 +1,22 @@
 //! The methods, and the choice among them.
 
+use std::borrow::Cow;
+
 use num_bigint::BigUint;
 
+use super::graph_problem::GraphProblem;
 use super::problem::{Problem, Tally};
 use super::transfer::Transfer;
-use super::{dfs, subset};
+use super::{dfs, frontier, subset};
+use crate::board::Board;
 use crate::run::{Plan, Runner};
 use crate::{Error, Result};
 
-/// A sweep this short is not worth the time it takes to forecast a search.
+/// A plan this short is not worth the time it takes to forecast another.
 const INSTANT_SECONDS: f64 = 0.02;
-/// When no sweep fits, a search that takes longer than this is refused.
+/// Likewise, for each cell of a long board.
+const INSTANT_SECONDS_PER_CELL: f64 = 20e-6;
+/// When no DP fits, a search that takes longer than this is refused.
 const DAY_SECONDS: f64 = 86_400.0;
 
 /// A way to count paths and cycles. All give the same answers.
@@ -22,68 +28,136 @@ pub enum Method {
     Auto,
     /// Backtracking: for small boards and mazes
     Dfs,
-    /// The DP over visited sets: up to 40 cells
+    /// The DP over visited sets: up to 40 vertices
     Subset,
-    /// The transfer matrix: for boards up to about 22 cells wide, of any length
+    /// The transfer matrix: for plain boards up to about 22 cells wide, of any length
     Transfer,
+    /// The DP over connectivity states: for any graph that is narrow in some direction
+    Frontier,
 }
 
-impl Method {
-    pub(super) fn plan(
-        self,
-        problem: &Problem,
+/// A problem that no glance has settled.
+pub enum Task {
+    Plane(Problem),
+    Graph(GraphProblem),
+}
+
+impl Task {
+    pub fn plan(
+        &self,
+        method: Method,
         tally: Tally,
         modulus: Option<&BigUint>,
         runner: &Runner,
     ) -> Result<Plan> {
-        match self {
-            Self::Auto => {
-                fastest(problem, tally, false, runner, |transfer| transfer.plan(modulus, runner))
+        match method {
+            Method::Auto => {
+                self.fastest(tally, false, runner, |transfer| transfer.plan(modulus, runner))
             }
-            Self::Dfs => Ok(dfs::plan(problem, tally, false, f64::INFINITY)?
-                .expect("no search is over an endless limit")),
-            Self::Subset => subset::plan(problem, tally),
-            Self::Transfer => Transfer::new(problem, tally, false)?.plan(modulus, runner),
+            Method::Transfer => self.transfer(tally, false)?.plan(modulus, runner),
+            _ => {
+                let plan =
+                    self.plan_on_graph(method, &*self.graph()?, tally, false, f64::INFINITY)?;
+                Ok(plan.expect("no plan is over an endless limit"))
+            }
         }
     }
-}
 
-/// A quick plan that shares no decomposition with any [`Method`]'s. Unless the counts are wanted
-/// modulo `modulus`, it may give them modulo a number of its own.
-pub fn second_plan(
-    problem: &Problem,
-    tally: Tally,
-    modulus: Option<&BigUint>,
-    runner: &Runner,
-) -> Result<Plan> {
-    fastest(problem, tally, true, runner, |transfer| match modulus {
-        Some(_) => transfer.plan(modulus, runner),
-        None => transfer.check(runner),
-    })
-}
-
-/// The transfer matrix wins on open boards, and the search on mazes. `subset` never does.
-fn fastest(
-    problem: &Problem,
-    tally: Tally,
-    variant: bool,
-    runner: &Runner,
-    plan_sweep: impl Fn(&Transfer) -> Result<Plan>,
-) -> Result<Plan> {
-    let transfer = Transfer::new(problem, tally, variant);
-    let sweep = transfer.as_ref().map_err(Error::clone).and_then(plan_sweep);
-    let shard = runner.settings().shard;
-    let day = DAY_SECONDS * shard.map_or(runner.threads(), |shard| shard.count()) as f64;
-    let to_beat = match (&transfer, &sweep) {
-        // Every shard must pick the same method, whatever its memory.
-        (Ok(transfer), _) if shard.is_some() => transfer.ideal_seconds().min(day),
-        (_, Ok(sweep)) => sweep.forecast.core_seconds,
-        _ => day,
-    };
-    if to_beat > INSTANT_SECONDS
-        && let Ok(Some(search)) = dfs::plan(problem, tally, variant, to_beat)
-    {
-        return Ok(search);
+    /// A quick plan that shares no decomposition with any [`Method`]'s. Unless the counts are
+    /// wanted modulo `modulus`, it may give them modulo a number of its own.
+    pub fn second_plan(
+        &self,
+        tally: Tally,
+        modulus: Option<&BigUint>,
+        runner: &Runner,
+    ) -> Result<Plan> {
+        self.fastest(tally, true, runner, |transfer| match modulus {
+            Some(_) => transfer.plan(modulus, runner),
+            None => transfer.check(runner),
+        })
     }
-    sweep
+
+    /// The transfer matrix wins on open boards, the frontier on walled ones and on sparse graphs,
+    /// the subset DP on small dense graphs, and the search on mazes. They are asked in that order,
+    /// each knowing the time to beat, so that it can give up early.
+    fn fastest(
+        &self,
+        tally: Tally,
+        variant: bool,
+        runner: &Runner,
+        plan_transfer: impl Fn(&Transfer) -> Result<Plan>,
+    ) -> Result<Plan> {
+        // Every shard must pick the same method, whatever its memory.
+        let shard = runner.settings().shard;
+        let transfer = self.transfer(tally, variant);
+        let mut best = transfer.as_ref().map_err(Error::clone).and_then(plan_transfer);
+        let mut to_beat = match (&transfer, &best) {
+            (Ok(transfer), _) if shard.is_some() => transfer.ideal_seconds(),
+            (_, Ok(plan)) => plan.forecast.core_seconds,
+            _ => f64::INFINITY,
+        };
+        let cells = self.board().map_or(0.0, |board| board.open_count() as f64);
+        let instant = INSTANT_SECONDS + cells * INSTANT_SECONDS_PER_CELL;
+        let Some(Ok(graph)) = (to_beat > instant).then(|| self.graph()) else { return best };
+
+        let day = DAY_SECONDS * shard.map_or(runner.threads(), |shard| shard.count()) as f64;
+        for (method, limit) in
+            [(Method::Frontier, f64::INFINITY), (Method::Subset, day), (Method::Dfs, day)]
+        {
+            if to_beat <= instant {
+                break;
+            }
+            let fitting = |plan: Plan| match shard {
+                Some(_) => Ok(plan),
+                None => runner.require_memory(plan.method, plan.forecast.bytes).map(|()| plan),
+            };
+            let plan = self.plan_on_graph(method, &graph, tally, variant, to_beat.min(limit));
+            match plan.transpose().map(|plan| plan.and_then(fitting)) {
+                Some(Ok(plan)) => (to_beat, best) = (plan.forecast.core_seconds, Ok(plan)),
+                // The refusal to give is that of the first method that applies.
+                Some(Err(refusal)) if matches!(best, Err(Error::Input(_))) => best = Err(refusal),
+                _ => {}
+            }
+        }
+        best
+    }
+
+    /// The plan of a method that takes any graph, unless it would take over `within_seconds`.
+    fn plan_on_graph(
+        &self,
+        method: Method,
+        graph: &GraphProblem,
+        tally: Tally,
+        variant: bool,
+        within_seconds: f64,
+    ) -> Result<Option<Plan>> {
+        match method {
+            Method::Dfs => dfs::plan(graph, self.board(), tally, variant, within_seconds),
+            Method::Subset => {
+                let plan = subset::plan(graph, tally, variant)?;
+                Ok((plan.forecast.core_seconds <= within_seconds).then_some(plan))
+            }
+            _ => frontier::plan(graph, tally, variant, within_seconds),
+        }
+    }
+
+    fn transfer(&self, tally: Tally, variant: bool) -> Result<Transfer> {
+        match self {
+            Self::Plane(problem) => Transfer::new(problem, tally, variant),
+            Self::Graph(_) => Err(Error::Input(
+                "--method transfer takes only flat boards with grid moves and no --wrap; try --method frontier".into(),
+            )),
+        }
+    }
+
+    fn board(&self) -> Option<&Board> {
+        if let Self::Plane(problem) = self { Some(&problem.board) } else { None }
+    }
+
+    fn graph(&self) -> Result<Cow<'_, GraphProblem>> {
+        match self {
+            Self::Plane(problem) => problem.on_graph().map(Cow::Owned),
+            Self::Graph(problem) => Ok(Cow::Borrowed(problem)),
+        }
+    }
 }

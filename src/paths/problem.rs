@@ -45,10 +45,12 @@ impl Problem {
     /// The same problem on the graph of the open cells, numbered in reading order.
     pub fn on_graph(&self) -> Result<GraphProblem> {
         let graph = Graph::of(self.board.clone().into())?;
-        let vertex = |cell| self.board.open_cells().take_while(|open| *open != cell).count();
         let ends = if self.is_cycle() { 0 } else { 2 };
-        let problem =
-            GraphProblem::new(&graph, self.fixed.iter().map(|cell| vertex(*cell)).collect(), ends);
+        let problem = GraphProblem::new(
+            &graph,
+            self.fixed.iter().map(|&cell| self.board.rank(cell)).collect(),
+            ends,
+        );
         Ok(problem.expect("the board passed the same checks"))
     }
 
@@ -95,14 +97,4 @@ impl Problem {
         };
         self.board.cells().filter(|&cell| self.may_end(cell)).filter_map(orbit).collect()
     }
-}
-
-/// The entries of a list over all of `board`'s cells that belong to the open ones.
-pub fn on_open_cells<T>(board: &Board, values: Vec<T>) -> Vec<T> {
-    board
-        .cells()
-        .zip(values)
-        .filter(|(cell, _)| board.is_open(*cell))
-        .map(|(_, value)| value)
-        .collect()
 }

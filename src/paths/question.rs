@@ -1,29 +1,30 @@
-//! The questions that users ask, and how each becomes a [`Problem`].
+//! The questions that users ask, and how each becomes a task for the methods.
 
 use num_bigint::BigUint;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::method::{Method, second_plan};
-use super::problem::{Problem, Tally};
-use crate::board::{Board, Cell};
-use crate::run::{Counts, Plan, Question, Runner};
+use super::method::{Method, Task};
+use super::problem::Tally;
+use super::space::Space;
+use crate::board::Board;
+use crate::run::{Plan, Question, Runner, joined};
 use crate::{Error, Result};
 
 /// The counts by start are laid out as the board, which must therefore be printable.
 const MAX_CELLS_BY_START: u128 = 1 << 20;
 
-/// How many paths visit every open cell once?
+/// How many paths visit every open cell, or vertex, once?
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Paths {
-    /// The board.
-    pub board: Board,
-    /// The first cell, if it is fixed.
-    pub start: Option<Cell>,
-    /// The last cell, if it is fixed.
-    pub end: Option<Cell>,
+pub struct Paths<S: Space = Board> {
+    /// The board or graph.
+    pub board: S,
+    /// The first vertex, if it is fixed.
+    pub start: Option<S::Vertex>,
+    /// The last vertex, if it is fixed.
+    pub end: Option<S::Vertex>,
     /// Count a path and its reverse once. It matters only if no end is fixed or tallied.
     pub undirected: bool,
-    /// Give a count for each open cell as the start, in reading order.
+    /// Give a count for each vertex as the start. Open cells come in reading order.
     pub by_start: bool,
     /// The method.
     pub method: Method,
@@ -31,104 +32,88 @@ pub struct Paths {
     pub modulus: Option<BigUint>,
 }
 
-/// How many undirected cycles visit every open cell once?
+/// How many undirected cycles visit every open cell, or vertex, once?
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Cycles {
-    /// The board.
-    pub board: Board,
+pub struct Cycles<S: Space = Board> {
+    /// The board or graph.
+    pub board: S,
     /// The method.
     pub method: Method,
     /// Give the count modulo this.
     pub modulus: Option<BigUint>,
 }
 
-type Planner<'a> = &'a dyn Fn(&Problem, Tally) -> Result<Plan>;
-
-impl Paths {
+impl<S: Space> Paths<S> {
     /// Directed paths with free ends.
-    pub fn new(board: Board) -> Self {
+    pub fn new(board: S) -> Self {
+        let method = Method::Auto;
         Self {
             board,
             start: None,
             end: None,
             undirected: false,
             by_start: false,
-            method: Method::Auto,
+            method,
             modulus: None,
         }
     }
 
     fn validate(&self) -> Result<()> {
-        let board = &self.board;
-        for (name, cell) in [("start", self.start), ("end", self.end)] {
-            if let Some(cell) = cell.filter(|&cell| !board.is_open(cell)) {
-                let fault = if board.contains(cell) {
-                    "a hole"
-                } else {
-                    "off the board (rows and columns count from 0)"
-                };
-                return Err(Error::Input(format!("the {name}, {cell}, is {fault}")));
+        for (role, vertex) in [("start", self.start), ("end", self.end)] {
+            if let Some((name, Some(fault))) = vertex.map(|vertex| self.board.examine(vertex)) {
+                return Err(Error::Input(format!("the {role}, {name}, is {fault}")));
             }
         }
-        if let Some(cell) = self.start.filter(|_| self.start == self.end && board.open_count() > 1)
+        if let Some(vertex) =
+            self.start.filter(|_| self.start == self.end && self.board.vertex_count() > 1)
         {
+            let (name, _) = self.board.examine(vertex);
             return Err(Error::Input(format!(
-                "the start and the end are both {cell}; for closed paths, use `cycles`"
+                "the start and the end are both {name}; for closed paths, use `cycles`"
             )));
         }
-        if self.by_start && board.area() > MAX_CELLS_BY_START {
+        if self.by_start && self.board.layout_size() > MAX_CELLS_BY_START {
             return Err(Error::TooLarge(format!(
-                "{board} is past the limit of --by-start, {MAX_CELLS_BY_START} cells"
+                "the board is past the limit of --by-start, {MAX_CELLS_BY_START} cells"
             )));
         }
         Ok(())
     }
 
-    fn plan_by(&self, planner: Planner) -> Result<Plan> {
+    fn plan_by(&self, planner: impl Fn(&Task, Tally) -> Result<Plan>) -> Result<Plan> {
         self.validate()?;
-        let (board, corner) = self.board.trimmed();
-        let cells = board.open_count();
-        let fixed = [self.start, self.end].into_iter().flatten();
-        let fixed =
-            fixed.map(|cell| Cell::new(cell.row - corner.row, cell.col - corner.col)).collect();
-        let length = if self.by_start { cells as usize } else { 1 };
-        let Some(problem) = (cells > 1).then(|| Problem::new(board, fixed, 2)).flatten() else {
-            return Ok(Plan::settled(vec![u8::from(cells == 1).into(); length]));
+        let vertices = self.board.vertex_count();
+        let length = if self.by_start { vertices as usize } else { 1 };
+        let fixed: Vec<_> = [self.start, self.end].into_iter().flatten().collect();
+        let both_ways = !self.undirected && fixed.is_empty();
+        let Some(task) = (vertices > 1).then(|| self.board.task(fixed, 2)).flatten() else {
+            return Ok(Plan::settled(vec![u8::from(vertices == 1).into(); length]));
         };
         match (self.by_start, self.start) {
-            (true, None) => planner(&problem, Tally::ByEnd),
+            (true, None) => planner(&task, Tally::ByEnd),
             (true, Some(start)) => {
-                let before = self.board.open_cells().take_while(|&cell| cell != start).count();
-                Ok(planner(&problem, Tally::Total)?.rearranged(move |mut total| {
-                    let mut counts: Counts = vec![BigUint::ZERO; length];
-                    counts[before] = total.remove(0);
+                let position = self.board.position(start);
+                Ok(planner(&task, Tally::Total)?.rearranged(move |mut counts| {
+                    counts.resize(length, BigUint::ZERO);
+                    counts.swap(0, position);
                     counts
                 }))
             }
             (false, _) => {
-                let mut plan = planner(&problem, Tally::Total)?;
-                plan.factor = if self.counts_both_ways() { 2 } else { 1 };
+                let mut plan = planner(&task, Tally::Total)?;
+                plan.factor = if both_ways { 2 } else { 1 };
                 Ok(plan)
             }
         }
     }
-
-    fn counts_both_ways(&self) -> bool {
-        !self.undirected && self.start.is_none() && self.end.is_none()
-    }
 }
 
-impl Question for Paths {
-    fn describe(&self) -> serde_json::Value {
-        let name = |cell: Option<Cell>| cell.map(|cell| cell.to_string());
-        json!({
-            "command": "paths",
-            "board": self.board,
-            "directed": !self.undirected,
-            "start": name(self.start),
-            "end": name(self.end),
-            "by_start": self.by_start,
-        })
+impl<S: Space> Question for Paths<S> {
+    fn describe(&self) -> Value {
+        let [start, end] =
+            [self.start, self.end].map(|end| end.map(|vertex| self.board.examine(vertex).0));
+        let options = json!({ "directed": !self.undirected, "start": start, "end": end, "by_start": self.by_start });
+        joined([json!({ "command": "paths" }), self.board.describe(), options])
     }
 
     fn modulus(&self) -> Option<&BigUint> {
@@ -136,32 +121,35 @@ impl Question for Paths {
     }
 
     fn divide(&self, runner: &Runner) -> Result<Plan> {
-        self.plan_by(&|problem, tally| self.method.plan(problem, tally, self.modulus(), runner))
+        self.plan_by(|task, tally| task.plan(self.method, tally, self.modulus(), runner))
     }
 
     fn divide_otherwise(&self, runner: &Runner) -> Result<Plan> {
-        self.plan_by(&|problem, tally| second_plan(problem, tally, self.modulus(), runner))
+        self.plan_by(|task, tally| task.second_plan(tally, self.modulus(), runner))
     }
 }
 
-impl Cycles {
+impl<S: Space> Cycles<S> {
     /// The cycles of `board`.
-    pub fn new(board: Board) -> Self {
+    pub fn new(board: S) -> Self {
         Self { board, method: Method::Auto, modulus: None }
     }
 
-    fn plan_by(&self, planner: Planner) -> Result<Plan> {
-        let (board, _) = self.board.trimmed();
-        match (board.open_count() > 1).then(|| Problem::new(board, Vec::new(), 0)).flatten() {
-            Some(problem) => planner(&problem, Tally::Total),
+    fn plan_by(&self, planner: impl Fn(&Task) -> Result<Plan>) -> Result<Plan> {
+        match (self.board.vertex_count() > 1).then(|| self.board.task(Vec::new(), 0)).flatten() {
+            Some(task) => planner(&task),
             None => Ok(Plan::settled(vec![BigUint::ZERO])),
         }
     }
 }
 
-impl Question for Cycles {
-    fn describe(&self) -> serde_json::Value {
-        json!({ "command": "cycles", "board": self.board, "directed": false })
+impl<S: Space> Question for Cycles<S> {
+    fn describe(&self) -> Value {
+        joined([
+            json!({ "command": "cycles" }),
+            self.board.describe(),
+            json!({ "directed": false }),
+        ])
     }
 
     fn modulus(&self) -> Option<&BigUint> {
@@ -169,10 +157,10 @@ impl Question for Cycles {
     }
 
     fn divide(&self, runner: &Runner) -> Result<Plan> {
-        self.plan_by(&|problem, tally| self.method.plan(problem, tally, self.modulus(), runner))
+        self.plan_by(|task| task.plan(self.method, Tally::Total, self.modulus(), runner))
     }
 
     fn divide_otherwise(&self, runner: &Runner) -> Result<Plan> {
-        self.plan_by(&|problem, tally| second_plan(problem, tally, self.modulus(), runner))
+        self.plan_by(|task| task.second_plan(Tally::Total, self.modulus(), runner))
     }
 }

@@ -1,131 +1,159 @@
-//! The dynamic programme of Bellman, Held and Karp: ways[visited set][last cell].
+//! The dynamic programme of Bellman, Held and Karp: ways[visited set][last vertex].
 //!
 //! It prunes nothing and uses no symmetry, so it shares no logic with the methods that it checks.
 //! Only the states that some path reaches are stored, one path length at a time, as a sorted list
-//! for each last cell. Adding a cell keeps a list sorted, so a step is a merge, with no hashing.
+//! for each last vertex. Adding a vertex keeps a list sorted, so a step is a merge, with no hashing.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use num_bigint::BigUint;
+use num_traits::PrimInt;
 use rayon::prelude::*;
 
-use super::problem::{Problem, Tally};
-use crate::board::Cell;
+use super::graph_problem::GraphProblem;
+use super::problem::Tally;
 use crate::run::{Context, Counts, Forecast, Items, Plan};
 use crate::{Error, Result};
 
 const NAME: &str = "subset";
-/// Walking back from its last cell, a path has at most 4 · 3^38 ways to go, which fits 64 bits.
-const MAX_CELLS: u128 = 40;
-const SECONDS_PER_STATE: f64 = 25e-9;
+const MAX_VERTICES: usize = 40;
+const SECONDS_PER_ARRIVAL: f64 = 14e-9;
 /// For each state of the widest layer: it, its successor, and lists in the making.
-const BYTES_PER_STATE: f64 = 40.0;
+const COPIES_OF_A_LAYER: f64 = 2.5;
 
-/// Visited sets in order, each with its number of paths.
-type Ways = Vec<(u64, u64)>;
-
-pub fn plan(problem: &Problem, tally: Tally) -> Result<Plan> {
-    let cells = problem.board.open_count();
-    if cells > MAX_CELLS {
+/// A `variant` walks from the other end, or numbers the vertices the other way.
+pub fn plan(problem: &GraphProblem, tally: Tally, variant: bool) -> Result<Plan> {
+    let vertices = problem.vertices();
+    if vertices > MAX_VERTICES {
         return Err(Error::TooLarge(format!(
-            "{NAME} is limited to {MAX_CELLS} open cells, and this board has {cells}; try --method auto"
+            "{NAME} is limited to {MAX_VERTICES} cells or vertices, and there are {vertices}; try --method auto"
         )));
     }
-    let graph = Graph::new(problem);
-    let forecast = graph.forecast();
-    let problem = problem.clone();
-    let both_ways = problem.is_cycle() || (tally == Tally::Total && problem.fixed.is_empty());
-    let mut plan = Plan::new(NAME, Items::Sweep, forecast, move |_, context| {
-        let by_last = graph.full_paths(context)?;
-        let may_be_last = |index: usize| match problem.fixed[..] {
-            _ if problem.is_cycle() => graph.neighbours[0].contains(&index),
-            [_, end] => tally == Tally::Total && graph.cells[index] == end,
-            _ => true,
-        };
-        let counts = by_last
-            .into_iter()
-            .enumerate()
-            .map(|(index, ways)| BigUint::from(ways * u64::from(may_be_last(index))));
-        Ok(if tally == Tally::Total { vec![counts.sum()] } else { counts.collect::<Counts>() })
-    });
-    plan.divisor = if both_ways { 2 } else { 1 };
+    let walks = Walks::new(problem, tally, variant);
+    // Walking back from its last vertex, a path has no more choices than this.
+    let choices = |around: &Vec<usize>| (around.len().max(2) as f64 - 1.0).log2();
+    let by_degree = problem.neighbours.iter().map(choices).sum::<f64>() + 1.0;
+    let by_order = (1..vertices).map(|left| (left as f64).log2()).sum();
+    let mut plan = match by_degree.min(by_order) {
+        ..=63.9 => walks.plan::<u64>(tally),
+        ..=127.9 => walks.plan::<u128>(tally),
+        _ => {
+            return Err(Error::TooLarge(format!(
+                "this graph is too dense for the 128-bit counters of {NAME}"
+            )));
+        }
+    };
+    plan.divisor = if tally == Tally::Total && problem.fixed.is_empty() { 2 } else { 1 };
     Ok(plan)
 }
 
-struct Graph {
-    cells: Vec<Cell>,
+/// The paths from some vertices to others.
+struct Walks {
     neighbours: Vec<Vec<usize>>,
     starts: Vec<usize>,
+    ends: Vec<usize>,
+    /// The bit of each vertex in a visited set.
+    bits: Vec<u64>,
 }
 
-impl Graph {
-    fn new(problem: &Problem) -> Self {
-        let cells: Vec<Cell> = problem.board.open_cells().collect();
-        let index = |cell: Cell| cells.partition_point(|&other| other < cell);
-        let neighbours =
-            cells.iter().map(|&cell| problem.board.neighbours(cell).map(index).collect()).collect();
-        let starts = match problem.fixed.first() {
-            Some(&start) => vec![index(start)],
-            None if problem.is_cycle() => vec![0],
-            None => (0..cells.len()).collect(),
+/// Visited sets in order, each with its number of paths.
+type Ways<C> = Vec<(u64, C)>;
+
+impl Walks {
+    fn new(problem: &GraphProblem, tally: Tally, variant: bool) -> Self {
+        let all: Vec<usize> = (0..problem.vertices()).collect();
+        let mut bits: Vec<u64> = all.iter().map(|vertex| 1 << vertex).collect();
+        let anchor = if variant { all.len() - 1 } else { 0 };
+        let (mut starts, mut ends) = match problem.fixed[..] {
+            [start, end] => (vec![start], vec![end]),
+            [start] => (vec![start], all),
+            _ if problem.is_cycle() => (vec![anchor], problem.neighbours[anchor].clone()),
+            _ => (all.clone(), all),
         };
-        Self { cells, neighbours, starts }
+        if variant {
+            bits.reverse();
+            if tally == Tally::Total && problem.fixed.len() == 2 {
+                std::mem::swap(&mut starts, &mut ends);
+            }
+        }
+        Self { neighbours: problem.neighbours.clone(), starts, ends, bits }
+    }
+
+    fn plan<C: PrimInt + Into<BigUint> + Send + Sync>(self, tally: Tally) -> Plan {
+        Plan::new(NAME, Items::Sweep, self.forecast(size_of::<(u64, C)>()), move |_, context| {
+            let layer = self.last_layer::<C>(context)?;
+            let count = |(last, ways): (usize, Ways<C>)| {
+                ways.first()
+                    .filter(|_| self.ends.contains(&last))
+                    .map_or(BigUint::ZERO, |&(_, count)| count.into())
+            };
+            let counts = layer.into_iter().enumerate().map(count);
+            Ok(if tally == Tally::Total { vec![counts.sum()] } else { counts.collect::<Counts>() })
+        })
     }
 
     /// A fit to the measured states of rectangles, which grow mostly with the number of independent
     /// loops. Other shapes can be off by a small factor, so the run watches the budget too.
-    fn forecast(&self) -> Forecast {
-        let cells = self.cells.len() as f64;
-        let loops = self.neighbours.iter().map(Vec::len).sum::<usize>() as f64 / 2.0 - cells + 1.0;
-        let from_any_cell = (2.25 + 0.45 * loops + 0.09 * cells).exp();
-        let widest =
-            if self.starts.len() > 1 { from_any_cell } else { from_any_cell * 2.6 / cells };
+    fn forecast(&self, state_bytes: usize) -> Forecast {
+        let vertices = self.neighbours.len() as f64;
+        let degree = self.neighbours.iter().map(Vec::len).sum::<usize>() as f64 / vertices;
+        let loops = vertices * (degree / 2.0 - 1.0) + 1.0;
+        let from_anywhere = (2.25 + 0.45 * loops + 0.09 * vertices).exp();
+        let fitted =
+            if self.starts.len() > 1 { from_anywhere } else { from_anywhere * 2.6 / vertices };
+        let half_sets = num_integer::binomial(vertices as u64, vertices as u64 / 2) as f64;
+        let widest = fitted.min(half_sets * vertices / 2.0);
+        let arrivals = widest * vertices / 4.2 * degree / 2.0;
         Forecast {
-            bytes: widest * BYTES_PER_STATE,
-            core_seconds: widest * cells / 4.2 * SECONDS_PER_STATE,
+            bytes: widest * COPIES_OF_A_LAYER * state_bytes as f64,
+            core_seconds: arrivals * SECONDS_PER_ARRIVAL,
         }
     }
 
-    /// The number of paths through every cell, by last cell.
-    fn full_paths(&self, context: &Context) -> Result<Vec<u64>> {
-        let start =
-            |cell| if self.starts.contains(&cell) { vec![(1 << cell, 1)] } else { Vec::new() };
-        let mut layer: Vec<Ways> = (0..self.cells.len()).map(start).collect();
-        for length in 1..self.cells.len() {
+    /// The paths through every vertex, by last vertex.
+    fn last_layer<C: PrimInt + Send + Sync>(&self, context: &Context) -> Result<Vec<Ways<C>>> {
+        let vertices = self.neighbours.len();
+        let start = |vertex| self.starts.contains(&vertex).then_some((self.bits[vertex], C::one()));
+        let mut layer: Vec<Ways<C>> =
+            (0..vertices).map(|vertex| start(vertex).into_iter().collect()).collect();
+        for length in 1..vertices {
             let states = layer.iter().map(Vec::len).sum();
             context.visited(states as u64);
             let held = AtomicUsize::new(states);
-            let next = (0..self.cells.len())
+            let next = (0..vertices)
                 .into_par_iter()
-                .map(|cell| self.step(&layer, cell, &held, context));
+                .map(|vertex| self.step(&layer, vertex, &held, context));
             layer = next.collect::<Result<_>>()?;
-            context.progress(length as f64 / self.cells.len() as f64);
+            context.progress(length as f64 / vertices as f64);
         }
-        Ok(layer.iter().map(|ways| ways.first().map_or(0, |&(_, count)| count)).collect())
+        Ok(layer)
     }
 
-    /// The paths that go on to `cell`. `held` counts the states in memory.
-    fn step(
+    /// The paths that go on to `vertex`. `held` counts the states in memory.
+    fn step<C: PrimInt>(
         &self,
-        layer: &[Ways],
-        cell: usize,
+        layer: &[Ways<C>],
+        vertex: usize,
         held: &AtomicUsize,
         context: &Context,
-    ) -> Result<Ways> {
+    ) -> Result<Ways<C>> {
         context.check_cancelled()?;
-        let before = self.neighbours[cell].iter().flat_map(|&last| &layer[last]);
-        let unvisited = before.filter(|(visited, _)| visited >> cell & 1 == 0);
+        let bit = self.bits[vertex];
+        let before = self.neighbours[vertex].iter().flat_map(|&last| &layer[last]);
+        let unvisited = before.filter(|(visited, _)| visited & bit == 0);
         let arrivals = unvisited.clone().count();
         // Sorting takes as much again.
         let needed = held.fetch_add(2 * arrivals, Relaxed) + 2 * arrivals;
-        context.runner().require_memory(NAME, (needed * size_of::<(u64, u64)>()) as f64)?;
+        context.runner().require_memory(NAME, (needed * size_of::<(u64, C)>()) as f64)?;
 
         let mut ways = Ways::with_capacity(arrivals);
-        ways.extend(unvisited.map(|&(visited, count)| (visited | 1 << cell, count)));
+        ways.extend(unvisited.map(|&(visited, count)| (visited | bit, count)));
         // The stable sort finds the sorted runs and merges them.
         ways.sort_by_key(|&(visited, _)| visited);
         ways.dedup_by(|later, first| {
-            first.1 += if later.0 == first.0 { later.1 } else { 0 };
+            if later.0 == first.0 {
+                first.1 = first.1 + later.1;
+            }
             later.0 == first.0
         });
         ways.shrink_to_fit();

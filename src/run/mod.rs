@@ -21,7 +21,7 @@ pub use context::{Context, Observer};
 pub use execute::{Outcome, Stats};
 pub use instructions::InstructionSet;
 pub use plan::{Counts, Forecast, Items, Plan};
-pub use question::Question;
+pub use question::{Question, joined};
 pub use runner::{Runner, Settings};
 pub use shard::{Merged, Shard, ShardResult, merge};
 pub use units::{Bytes, Seconds};

@@ -57,3 +57,11 @@ fn labelled(
     plan.modulus = question.modulus().cloned().or(plan.modulus);
     Ok(plan)
 }
+
+/// The fields of all of these JSON objects, as one.
+pub fn joined(objects: impl IntoIterator<Item = Value>) -> Value {
+    let fields = objects
+        .into_iter()
+        .filter_map(|object| if let Value::Object(fields) = object { Some(fields) } else { None });
+    Value::Object(fields.flatten().collect())
+}

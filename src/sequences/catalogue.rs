@@ -1,8 +1,10 @@
 //! The sequences, each with its entry's offset and conventions.
 
 use super::Sequence;
-use crate::board::{Board, Cell};
-use crate::paths::{Cycles, Paths};
+use crate::Result;
+use crate::board::{Board, Cell, Graph, Lattice, Moves, Wrap};
+use crate::paths::{Cycles, Paths, Space};
+use crate::queens::Queens;
 
 macro_rules! sequence {
     ($name:literal, $offset:literal, $title:literal, |$n:ident| $question:expr) => {
@@ -10,7 +12,7 @@ macro_rules! sequence {
             name: $name,
             title: $title,
             offset: $offset,
-            question: |$n| Box::new($question),
+            question: |$n| Ok(Box::new($question)),
             published: include_str!(concat!("published/", $name, ".txt")),
         }
     };
@@ -36,13 +38,64 @@ pub static SEQUENCES: &[Sequence] = &[
         let (row, place) = in_triangle(n - 2);
         Cycles::new(Board::rectangle(row + 2, place + 2))
     }),
+    sequence!("A000170", 0, "Placements of n queens", |n| Queens::new(square(n))),
+    sequence!("A002562", 1, "Placements of n queens, up to symmetry", |n| Queens {
+        unique: true,
+        ..Queens::new(square(n))
+    }),
+    sequence!("A165134", 1, "Directed knight's paths on n×n", |n| Paths::new(moving(
+        Moves::Knight,
+        n
+    )?)),
+    sequence!("A001230", 1, "Closed knight's tours on 2n×2n", |n| Cycles::new(moving(
+        Moves::Knight,
+        2 * n
+    )?)),
+    sequence!("A158651", 1, "Directed king's paths on n×n", |n| Paths::new(moving(
+        Moves::King,
+        n
+    )?)),
+    sequence!("A308129", 1, "Undirected king's paths on n×n", |n| undirected(moving(
+        Moves::King,
+        n
+    )?)),
+    sequence!("A140519", 1, "Closed king's tours on n×n", |n| match n {
+        // The entry takes the one cell for a tour, as it is a path.
+        1 => return Ok(Box::new(Paths::new(square(1)))),
+        _ => Cycles::new(moving(Moves::King, n)?),
+    }),
+    sequence!("A222199", 3, "Hamiltonian cycles on the n×n torus", |n| Cycles::new(wrapped(
+        Wrap::Torus,
+        n
+    )?)),
+    sequence!("A268838", 1, "Undirected Hamiltonian paths on the n×n torus", |n| undirected(
+        wrapped(Wrap::Torus, n)?
+    )),
+    sequence!("A222197", 3, "Hamiltonian cycles on the n×n cylinder", |n| Cycles::new(wrapped(
+        Wrap::Cylinder,
+        n
+    )?)),
+    sequence!("A268894", 1, "Undirected Hamiltonian paths on the n×n cylinder", |n| undirected(
+        wrapped(Wrap::Cylinder, n)?
+    )),
+    sequence!("A193346", 1, "Directed Hamiltonian paths in the n×n×n box", |n| {
+        Paths::new(Graph::of(Lattice { layers: Some(n), ..Board::rectangle(n * n, n).into() })?)
+    }),
 ];
+
+fn moving(moves: Moves, side: usize) -> Result<Graph> {
+    Graph::of(Lattice { moves, ..square(side).into() })
+}
+
+fn wrapped(wrap: Wrap, side: usize) -> Result<Graph> {
+    Graph::of(Lattice { wrap: Some(wrap), ..square(side).into() })
+}
 
 fn square(side: usize) -> Board {
     Board::rectangle(side, side)
 }
 
-fn undirected(board: Board) -> Paths {
+fn undirected<S: Space>(board: S) -> Paths<S> {
     Paths { undirected: true, ..Paths::new(board) }
 }
 

@@ -8,6 +8,7 @@ use num_bigint::BigUint;
 pub use catalogue::SEQUENCES;
 pub use verify::{Check, verify};
 
+use crate::Result;
 use crate::run::Question;
 
 /// An entry of the On-Line Encyclopedia of Integer Sequences.
@@ -18,7 +19,7 @@ pub struct Sequence {
     pub title: &'static str,
     /// The index of its first term.
     pub offset: usize,
-    question: fn(usize) -> Box<dyn Question>,
+    question: fn(usize) -> Result<Box<dyn Question>>,
     /// The text of a b-file.
     published: &'static str,
 }
@@ -31,7 +32,7 @@ impl Sequence {
     }
 
     /// The question whose counts add up to term `n`, which is at least the offset.
-    pub fn question(&self, n: usize) -> Box<dyn Question> {
+    pub fn question(&self, n: usize) -> Result<Box<dyn Question>> {
         assert!(n >= self.offset, "{} starts at {}", self.name, self.offset);
         (self.question)(n)
     }

@@ -2,7 +2,8 @@
 
 use super::{SEQUENCES, Sequence};
 use crate::board::{Board, Cell};
-use crate::paths::{Method, Paths};
+use crate::paths::Method::{Dfs, Frontier, Subset, Transfer};
+use crate::paths::Paths;
 use crate::run::{Question, Runner};
 use crate::{BigUint, Error, Result};
 
@@ -26,7 +27,7 @@ pub fn verify(runner: &Runner, core_seconds: f64) -> impl Iterator<Item = Result
 fn check_published(sequence: &Sequence, runner: &Runner, core_seconds: f64) -> Result<Check> {
     let (mut terms, mut last, mut mismatches) = (0, sequence.offset, Vec::new());
     for (n, published) in sequence.published() {
-        let plan = match sequence.question(n).plan(runner) {
+        let plan = match sequence.question(n).and_then(|question| question.plan(runner)) {
             Ok(plan)
                 if plan.forecast.core_seconds <= core_seconds
                     && runner.fits(plan.forecast.bytes) =>
@@ -55,15 +56,15 @@ fn check_methods(runner: &Runner) -> Result<Check> {
     for board in &boards {
         let counts =
             |method| Paths { method, by_start: true, ..Paths::new(board.clone()) }.counts(runner);
-        let (dfs, subset, transfer) =
-            (counts(Method::Dfs)?, counts(Method::Subset)?, counts(Method::Transfer)?);
-        if dfs != subset || dfs != transfer {
-            mismatches.push(format!(
-                "on {board}, dfs gives {dfs:?}, subset {subset:?} and transfer {transfer:?}"
-            ));
+        let all = [counts(Dfs)?, counts(Subset)?, counts(Transfer)?, counts(Frontier)?];
+        if all.iter().any(|counts| *counts != all[0]) {
+            mismatches.push(format!("on {board}, they give {all:?}"));
         }
     }
-    Ok(Check { subject: format!("dfs, subset and transfer: {} boards", boards.len()), mismatches })
+    Ok(Check {
+        subject: format!("dfs, subset, transfer and frontier: {} boards", boards.len()),
+        mismatches,
+    })
 }
 
 #[cfg(test)]

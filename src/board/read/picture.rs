@@ -19,6 +19,12 @@ pub enum Format {
     Leetcode,
     /// `width height`, then `0` open, `1` a hole, `2` start, `3` end
     Quora,
+    /// A 3D box: pictures separated by blank lines
+    Layers,
+    /// Any graph: two vertex names a line
+    Edges,
+    /// Any graph: DIMACS `p edge` and `e` lines
+    Dimacs,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -47,10 +53,10 @@ impl Format {
                     Picture if symbol.starts_with(|c: char| c.is_ascii_digit() || c == '-') => {
                         "numbers differ in meaning, so name one with --format (quora, leetcode)"
                     }
-                    Picture => "use . for an open cell and # for a hole, or 1 and 0",
                     Maze => "a maze has 0 for an open cell and 1 for a wall",
                     Leetcode => "use 0 (open), -1 (hole), 1 (start) or 2 (end)",
                     Quora => "use 0 (open), 1 (hole), 2 (start) or 3 (end)",
+                    _ => "use . for an open cell and # for a hole, or 1 and 0",
                 };
                 return Err(
                     source.error_at(symbol, format!("{} is not a cell; {advice}", quoted(symbol)))
@@ -63,8 +69,10 @@ impl Format {
 /// A board and the marks on it.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Drawing {
-    /// The board. Marked cells are open.
+    /// The board, or the layers of a box one under another. Marked cells are open.
     pub board: Board,
+    /// The number of layers, if it is a box.
+    pub layers: Option<usize>,
     /// The cell marked as the start.
     pub start: Option<Cell>,
     /// The cell marked as the end.
@@ -77,26 +85,35 @@ pub struct Drawing {
 
 impl From<Board> for Drawing {
     fn from(board: Board) -> Self {
-        Self { board, start: None, end: None, queens: Vec::new(), titles: Vec::new() }
+        Self { board, layers: None, start: None, end: None, queens: Vec::new(), titles: Vec::new() }
     }
 }
 
 impl Source {
     /// The board that this text draws.
     pub fn drawing(&self, format: Format) -> Result<Drawing> {
-        let read_cell = |symbol: &str| format.mark(self, symbol).map(drop);
+        let is_box = format == Format::Layers;
+        let format = if is_box { Format::Picture } else { format };
+        let find = |size_line| {
+            Table::find(self, Cells::Characters, size_line, |symbol| {
+                format.mark(self, symbol).map(drop)
+            })
+        };
         let table = match format {
-            Format::Leetcode => array::find(self)?,
-            Format::Quora => {
-                Table::find(self, Cells::Characters, SizeLine::WidthHeight, read_cell)?
+            Format::Edges | Format::Dimacs => {
+                return Err(self.error("--format edges and dimacs are for `paths` and `cycles`"));
             }
-            _ => Table::find(self, Cells::Characters, SizeLine::Optional, read_cell)?,
+            Format::Leetcode => array::find(self)?,
+            Format::Quora => find(SizeLine::WidthHeight)?.check_is_one_board()?,
+            _ if is_box => find(SizeLine::Optional)?,
+            _ => find(SizeLine::Optional)?.check_is_one_board()?,
         };
         if format == Format::Picture {
             check_alphabet(&table)?;
         }
+        let layers = is_box.then(|| table.layers()).transpose()?;
         let frame = Board::rectangle(table.rows.len(), table.width());
-        let mut drawing = Drawing { titles: table.title_texts(), ..frame.clone().into() };
+        let mut drawing = Drawing { layers, titles: table.title_texts(), ..frame.clone().into() };
         let mut open = Vec::new();
         for (cell, symbol) in frame.cells().zip(table.all_cells()) {
             let mark = format.mark(self, symbol)?;

@@ -88,7 +88,6 @@ impl<'a> Table<'a> {
             }
             _ => {}
         }
-        table.check_is_one_board()?;
         table.check_is_rectangle()?;
         Ok(table)
     }
@@ -108,18 +107,31 @@ impl<'a> Table<'a> {
         self.titles.iter().map(|title| title.trim_matches(is_separator).into()).collect()
     }
 
-    fn check_is_one_board(&self) -> Result<()> {
-        let touch = |pair: &[&str]| {
-            pair[0].as_bytes().as_ptr_range().end.wrapping_add(1) == pair[1].as_ptr()
-        };
-        match self.rows.windows(2).find(|pair| !touch(pair)) {
-            Some(pair) if self.rows.windows(2).any(touch) => Err(self.source.error_at(
-                pair[1],
-                "a blank line splits the rows into blocks; remove it, or give each board its own \
-                 file (blocks as the layers of a 3D box, --format layers, are not supported)",
-            )),
-            _ => Ok(()),
+    /// The runs of rows between blank lines.
+    fn blocks(&self) -> Vec<&[&'a str]> {
+        let touch =
+            |a: &&str, b: &&str| a.as_bytes().as_ptr_range().end.wrapping_add(1) == b.as_ptr();
+        self.rows.chunk_by(touch).collect()
+    }
+
+    pub fn check_is_one_board(self) -> Result<Self> {
+        let blocks = self.blocks();
+        if blocks.len() > 1 && blocks.len() < self.rows.len() {
+            let message = "a blank line splits the rows into blocks; remove it, or add --format layers for a 3D box";
+            return Err(self.source.error_at(blocks[1][0], message));
         }
+        Ok(self)
+    }
+
+    /// The number of blocks, which must be of one height.
+    pub fn layers(&self) -> Result<usize> {
+        let blocks = self.blocks();
+        if let Some(odd) = blocks.iter().find(|block| block.len() != blocks[0].len()) {
+            let message =
+                format!("the first layer has {} rows, but this has {}", blocks[0].len(), odd.len());
+            return Err(self.source.error_at(odd[0], message));
+        }
+        Ok(blocks.len())
     }
 
     pub fn check_is_rectangle(&self) -> Result<()> {

@@ -12,7 +12,7 @@ fn is_foreign_letter(c: char) -> bool {
     c.is_alphabetic() && !"sexq".contains(c.to_ascii_lowercase())
 }
 
-fn has_words(line: &str) -> bool {
+pub fn has_words(line: &str) -> bool {
     let is_word =
         |run: &str| run.contains(is_foreign_letter) && run.chars().any(|c| !run.starts_with(c));
     line.matches(is_foreign_letter).count() >= 2

@@ -25,6 +25,7 @@ impl Source {
         let table = Table::find(self, Cells::Words, SizeLine::Optional, |word| {
             self.weight(word).map(drop)
         })?;
+        let table = table.check_is_one_board()?;
         let weights: Vec<_> =
             table.all_cells().map(|word| self.weight(word)).collect::<Result<_>>()?;
         let cols = table.width();

@@ -40,6 +40,11 @@ pub trait Bits:
         self & !self.without_first()
     }
 
+    fn of(indices: impl IntoIterator<Item = usize>) -> Self {
+        indices.into_iter().fold(Self::EMPTY, |set, index| set | Self::only(index))
+    }
+
+    #[inline(always)]
     fn indices(self) -> impl Iterator<Item = usize> {
         let rests = std::iter::successors(Some(self), |rest| Some(rest.without_first()));
         rests.take_while(|rest| !rest.is_empty()).map(Self::first)

@@ -4,21 +4,27 @@
 //! fixed size on each level does not.
 
 use super::bits::Bits;
-use super::search::{Grid, Node};
+use super::search::Node;
+use super::shape::Shape;
 
 /// Roughly the number of nodes under `level`, or some number above `enough`. It is the same on
 /// every machine, as the number of work items depends on it.
-pub fn nodes<B: Bits>(grid: &Grid<B>, level: &[Node<B>], enough: f64) -> f64 {
+pub fn nodes<B: Bits>(shape: &impl Shape<B>, level: &[Node<B>], enough: f64) -> f64 {
     let smallest = (8192 / B::CAPACITY).max(8);
-    let rough = sampled(grid, level, smallest, enough);
+    let rough = sampled(shape, level, smallest, enough);
     // A long search is worth a closer look, at a small share of its cost.
     match ((rough / (100 * B::CAPACITY) as f64) as usize).min(smallest * smallest) {
-        closer if closer > smallest && rough <= enough => sampled(grid, level, closer, enough),
+        closer if closer > smallest && rough <= enough => sampled(shape, level, closer, enough),
         _ => rough,
     }
 }
 
-fn sampled<B: Bits>(grid: &Grid<B>, level: &[Node<B>], sample_size: usize, enough: f64) -> f64 {
+fn sampled<B: Bits>(
+    shape: &impl Shape<B>,
+    level: &[Node<B>],
+    sample_size: usize,
+    enough: f64,
+) -> f64 {
     let mut level: Vec<_> = level.iter().map(|&node| (node, 1.0)).collect();
     let mut total = 0.0;
     let mut offset = 0.5;
@@ -39,8 +45,7 @@ fn sampled<B: Bits>(grid: &Grid<B>, level: &[Node<B>], sample_size: usize, enoug
                 owed -= spacing;
             }
             if node.rest.has_several() {
-                let children =
-                    grid.choices(&mut node).indices().map(|cell| node.moved_to(B::only(cell)));
+                let children = node.choices(shape).indices().map(|bit| node.moved_to(B::only(bit)));
                 next.extend(children.map(|child| (child, weight.max(spacing))));
             }
         }

@@ -3,70 +3,28 @@
 use std::iter::once;
 
 use super::bits::Bits;
-use super::search::{Grid, Node, set_of};
-use crate::board::{Board, Cell, Symmetry};
-use crate::paths::problem::{Problem, Tally};
+use super::search::Node;
+use super::shape::Shape;
+use crate::paths::graph_problem::GraphProblem;
+use crate::paths::problem::Tally;
 
-/// A search from one start cell, which stands for all the cells that symmetry takes it to.
+/// A problem whose vertices have bits.
+pub struct Tree<'a> {
+    pub problem: &'a GraphProblem,
+    pub tally: Tally,
+    /// Start from the other side.
+    pub variant: bool,
+    /// The bit of each vertex, in rising order.
+    pub bits: Vec<usize>,
+}
+
+/// A search from one start, which stands for all the vertices that symmetry takes it to.
 #[derive(Debug, Clone)]
 pub struct Root<B> {
     pub node: Node<B>,
-    pub cells: Vec<Cell>,
+    pub starts: Vec<usize>,
     /// The ends whose paths also stand for their reverses.
     pub twice: B,
-    /// The symmetries of the problem that keep the start.
-    symmetries: Vec<Symmetry>,
-}
-
-/// The searches whose paths make up a problem's count. They are made one at a time, as on a large
-/// board they would fill memory before a forecast could refuse it.
-pub fn roots<B: Bits>(problem: &Problem, tally: Tally) -> Box<dyn Iterator<Item = Root<B>> + '_> {
-    let board = &problem.board;
-    let open: B = set_of(board, board.open_cells());
-    let fixed: B = set_of(board, problem.fixed.iter().copied());
-    let free: [B; 2] = [0, 1].map(|colour| {
-        set_of(
-            board,
-            board.cells().filter(|&cell| problem.may_end(cell) && cell.colour() == colour),
-        )
-    });
-    let root = move |cells: Vec<Cell>, rest, ends, twice, symmetries: &[Symmetry]| {
-        let node = Node { rest, head: B::EMPTY, ends }.moved_to(set_of(board, [cells[0]]));
-        let keeps_start = |symmetry: &Symmetry| symmetry.cell(board, cells[0]) == cells[0];
-        let symmetries = symmetries.iter().copied().filter(keeps_start).collect();
-        Root { node, cells, twice, symmetries }
-    };
-
-    if problem.is_cycle() {
-        // The first cell has two neighbours. The cycle, less that cell, joins them.
-        let first = open.only_first();
-        let mut neighbours = board.neighbours(cell_at(board, first.first()));
-        let (start, end) = (neighbours.next().into_iter().collect(), set_of(board, neighbours));
-        return Box::new(once(root(start, open & !first, end, B::EMPTY, &[Symmetry::IDENTITY])));
-    }
-    let symmetries = problem.symmetries();
-    if let (Tally::Total, Some(&start)) = (tally, problem.fixed.first()) {
-        let ends = fixed.without_first() | free[0] | free[1];
-        return Box::new(once(root(vec![start], open, ends, B::EMPTY, &symmetries)));
-    }
-    // For the total, a path is found only from whichever of its ends is in the earlier orbit.
-    let mut later = open;
-    Box::new(problem.end_orbits().into_iter().rev().map(move |orbit| {
-        let mut others = problem.free;
-        others[orbit[0].colour()] -= 1;
-        let colours = (0..2).filter(|&colour| others[colour] > 0);
-        let ends = later & colours.fold(fixed, |ends, colour| ends | free[colour]);
-        let mut twice = B::EMPTY;
-        if tally == Tally::Total {
-            later = later & !set_of::<B>(board, orbit.iter().copied());
-            twice = later;
-        }
-        root(orbit, open, ends, twice, &symmetries)
-    }))
-}
-
-fn cell_at(board: &Board, index: usize) -> Cell {
-    Cell::new(index / board.cols(), index % board.cols())
 }
 
 /// A work item: the paths that begin in a certain way.
@@ -77,53 +35,119 @@ pub struct Prefix<B> {
     pub root: usize,
     /// How many prefixes from the same start it stands for.
     pub weight: u32,
-    /// A bit for each of the root's symmetries that keeps every cell of the prefix.
-    symmetries: u8,
+    /// A bit for each of the problem's symmetries that keeps every vertex of the prefix.
+    symmetries: u64,
 }
 
-/// Lengthens all prefixes by a cell at a time until there are `wanted` of them.
-pub fn prefixes<B: Bits>(
-    board: &Board,
-    grid: &Grid<B>,
-    roots: &[Root<B>],
-    wanted: usize,
-) -> Vec<Prefix<B>> {
-    let start = |(root, Root { node, .. }): (usize, &Root<B>)| Prefix {
-        node: *node,
-        root,
-        weight: 1,
-        symmetries: u8::MAX,
-    };
-    let mut level: Vec<_> = roots.iter().enumerate().map(start).collect();
-    while level.len() < wanted && level.first().is_some_and(|prefix| prefix.node.rest.has_several())
-    {
-        let mut longer = Vec::new();
-        for mut prefix in level {
-            for next in grid.choices(&mut prefix.node).indices() {
-                let kept = roots[prefix.root]
-                    .symmetries
-                    .iter()
-                    .enumerate()
-                    .filter(|(bit, _)| prefix.symmetries >> bit & 1 == 1);
-                let images = kept.map(|(bit, symmetry)| {
-                    (bit, board.index(symmetry.cell(board, cell_at(board, next))))
-                });
-                if images.clone().all(|(_, image)| image >= next) {
-                    let symmetries = images
-                        .clone()
-                        .filter(|&(_, image)| image == next)
-                        .fold(0u8, |set, (bit, _)| set | 1 << bit);
-                    let weight = prefix.weight * images.count() as u32 / symmetries.count_ones();
-                    longer.push(Prefix {
-                        node: prefix.node.moved_to(B::only(next)),
-                        root: prefix.root,
-                        weight,
-                        symmetries,
-                    });
+impl Tree<'_> {
+    fn set<B: Bits>(&self, vertices: impl IntoIterator<Item = usize>) -> B {
+        B::of(vertices.into_iter().map(|vertex| self.bits[vertex]))
+    }
+
+    /// The searches whose paths make up the count. They are made one at a time, as on a large
+    /// board they would fill memory before a forecast could refuse it.
+    pub fn roots<B: Bits>(&self) -> Box<dyn Iterator<Item = Root<B>> + '_> {
+        let problem = self.problem;
+        let vertices = || 0..problem.vertices();
+        let (all, fixed): (B, B) = (self.set(vertices()), self.set(problem.fixed.iter().copied()));
+        let free: [B; 2] = [0, 1].map(|colour| {
+            self.set(
+                vertices()
+                    .filter(|&vertex| problem.may_end(vertex) && problem.colours[vertex] == colour),
+            )
+        });
+        let root = move |starts: Vec<usize>, rest, ends, twice| {
+            let node = Node { rest, head: B::EMPTY, ends }.moved_to(self.set([starts[0]]));
+            Root { node, starts, twice }
+        };
+
+        if problem.is_cycle() {
+            // A cycle, less one vertex, is a path between two of that vertex's neighbours.
+            let degree = |&vertex: &usize| problem.neighbours[vertex].len();
+            let removed = if self.variant {
+                vertices().rev().min_by_key(degree)
+            } else {
+                vertices().min_by_key(degree)
+            };
+            let (rest, around) =
+                (all & !self.set::<B>(removed), &problem.neighbours[removed.unwrap_or(0)]);
+            let from = move |index| {
+                root(vec![around[index]], rest, self.set(around[index + 1..].to_vec()), B::EMPTY)
+            };
+            return Box::new((0..around.len() - 1).map(from));
+        }
+        let start = if self.variant { problem.fixed.last() } else { problem.fixed.first() };
+        if let (Tally::Total, Some(&start)) = (self.tally, start) {
+            return Box::new(once(root(vec![start], all, fixed | free[0] | free[1], B::EMPTY)));
+        }
+        // For the total, a path is found only from whichever of its ends is in the earlier orbit.
+        let (mut orbits, mut later) = (problem.end_orbits(), all);
+        if !self.variant {
+            orbits.reverse();
+        }
+        Box::new(orbits.into_iter().map(move |orbit| {
+            let mut others = problem.free;
+            others[problem.colours[orbit[0]]] -= 1;
+            let colours = (0..2).filter(|&colour| others[colour] > 0);
+            let ends = later & colours.fold(fixed, |ends, colour| ends | free[colour]);
+            let mut twice = B::EMPTY;
+            if self.tally == Tally::Total {
+                later = later & !self.set::<B>(orbit.iter().copied());
+                twice = later;
+            }
+            root(orbit, all, ends, twice)
+        }))
+    }
+
+    /// Lengthens all prefixes by a vertex at a time until there are `wanted` of them.
+    pub fn prefixes<B: Bits>(
+        &self,
+        shape: &impl Shape<B>,
+        roots: &[Root<B>],
+        wanted: usize,
+    ) -> Vec<Prefix<B>> {
+        // A cycle's roots are not symmetric. Those symmetries that keep a start do form a group.
+        let count = if self.problem.is_cycle() { 0 } else { self.problem.symmetries.len() };
+        let all = u64::of(0..count);
+        let start = |(root, Root { node, starts, .. }): (usize, &Root<B>)| Prefix {
+            node: *node,
+            root,
+            weight: 1,
+            symmetries: self.keeping(all, starts[0]),
+        };
+        let mut level: Vec<_> = roots.iter().enumerate().map(start).collect();
+        while level.len() < wanted
+            && level.first().is_some_and(|prefix| prefix.node.rest.has_several())
+        {
+            let mut longer = Vec::new();
+            for Prefix { mut node, root, weight, symmetries } in level {
+                for bit in node.choices(shape).indices() {
+                    let next = self.bits.partition_point(|&other| other < bit);
+                    if symmetries
+                        .indices()
+                        .all(|index| self.problem.symmetries[index][next] >= next)
+                    {
+                        let kept = self.keeping(symmetries, next);
+                        let weight =
+                            weight * symmetries.count_ones().max(1) / kept.count_ones().max(1);
+                        longer.push(Prefix {
+                            node: node.moved_to(B::only(bit)),
+                            root,
+                            weight,
+                            symmetries: kept,
+                        });
+                    }
                 }
             }
+            level = longer;
         }
-        level = longer;
+        level
     }
-    level
+
+    /// Those of a set of symmetries that keep `vertex` in place.
+    fn keeping(&self, symmetries: u64, vertex: usize) -> u64 {
+        u64::of(
+            symmetries.indices().filter(|&index| self.problem.symmetries[index][vertex] == vertex),
+        )
+    }
 }

@@ -6,7 +6,7 @@ use super::route::{Meeting, Route};
 use super::sweeper::Sweeper;
 use super::total::total;
 use crate::Result;
-use crate::paths::problem::{Tally, on_open_cells};
+use crate::paths::problem::Tally;
 use crate::run::{Context, Counts};
 
 /// A kind of counter and a size of tile. Small tiles waste less on padding; large ones spend less
@@ -85,6 +85,6 @@ impl Sweep<'_> {
         let (turn, turned) = (self.route.turn, &self.route.down.problem.board);
         let board = turn.inverse().board(turned);
         let take = |cell| std::mem::take(&mut counts[turned.index(turn.cell(&board, cell))]);
-        Ok(on_open_cells(&board, board.cells().map(take).collect()))
+        Ok(board.open_cells().map(take).collect())
     }
 }

@@ -14,7 +14,7 @@ use super::steps::Steps;
 use super::sweeper::Sweeper;
 use super::total::total;
 use crate::board::{Board, Cell, Symmetry};
-use crate::paths::Method;
+use crate::paths::method::{Method, Task};
 use crate::paths::problem::{Problem, Tally};
 use crate::run::{InstructionSet, Runner, Settings};
 
@@ -41,7 +41,10 @@ fn runners() -> Vec<Runner> {
 }
 
 fn counted(method: Method, problem: &Problem, tally: Tally, runner: &Runner) -> Vec<BigUint> {
-    runner.run(&method.plan(problem, tally, None, runner).unwrap()).unwrap().counts
+    runner
+        .run(&Task::Plane(problem.clone()).plan(method, tally, None, runner).unwrap())
+        .unwrap()
+        .counts
 }
 
 proptest! {

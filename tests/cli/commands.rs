@@ -1,12 +1,9 @@
 //! The command line's output and exit statuses.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::io::Write;
 use std::process::Stdio;
 
-use common::{Reply, command, run};
+use crate::binary::{Reply, command, run};
 use serde_json::json;
 
 fn with_input(line: &str, input: &str) -> Reply {
@@ -33,6 +30,15 @@ fn standard_output_holds_the_result_alone() {
         ("paths 3 4", "40\t3\n552\t4"),
         ("paths 3 --by-start", "8 0 8\n0 8 0\n8 0 8"),
         ("cycles 4 --method dfs", "6"),
+        ("cycles 6 --moves knight", "9862"),
+        ("cycles 4 --wrap torus", "1344"),
+        ("paths 2x2x2 --start 1,0,0 --by-start", "0 0\n0 0\n\n18 0\n0 0"),
+        ("queens 8", "92"),
+        ("queens 12 --unique --mod 1000 --double-check", "787"),
+        ("queens 8 --colors 2", "3252"),
+        ("rooks 3", "0 1\n1 9\n2 18\n3 6"),
+        ("rooks 3 --count 2 --mod 10", "8"),
+        ("sequence A002720 --to 3", "0 1\n1 2\n2 7\n3 34"),
         ("sequence A001184 --to 3", "0 1\n1 2\n2 104\n3 111712"),
         ("sequence a3763 --from 3 --to 4", "3 1072\n4 4638576"),
     ] {
@@ -83,6 +89,13 @@ fn refusals_have_their_status_and_name_the_cause() {
         ("paths 4 --shard 3/3", 2, "I/K"),
         ("cycles 4 --start 0,0", 2, "--start"),
         ("sequence A000001", 2, "A000001"),
+        ("paths 3x3x3 --method transfer", 2, "--method transfer"),
+        ("paths 3x3x3 --start 0,0", 2, "LAYER,ROW,COL"),
+        ("queens 6x8", 2, "square"),
+        ("queens 4x4x4", 2, "flat board"),
+        ("queens 8 --max-weight", 2, "file of weights"),
+        ("queens 33", 3, "32"),
+        ("paths 10x10x10", 3, "memory"),
         ("paths 40", 3, "memory"),
         ("paths 20 --memory 100MB", 3, "100 MB"),
         ("paths 10 --method subset", 3, "cells"),
@@ -94,6 +107,24 @@ fn refusals_have_their_status_and_name_the_cause() {
     }
     with_input("cycles -", "S.\n..").assert_fails(2, "start");
     with_input("paths -", "Q.\n..").assert_fails(2, "queen");
+}
+
+#[test]
+fn vertices_are_named_in_place_of_cells() {
+    let reply =
+        with_input("paths - --format edges --by-start --end c", "a b\nb c\nc a\na a\nb a\nd a");
+    assert_eq!(reply.text(), "a 0\nb 0\nc 0\nd 1");
+    assert!(reply.err.contains("dropped 1 loop and 1 repeated edge"), "{reply:?}");
+    with_input("cycles - --format edges --wrap torus", "a b").assert_fails(2, "--wrap");
+}
+
+#[test]
+fn the_heaviest_placement_is_shown() {
+    let weights = "0 5 0 0\n0 0 0 -1\n7 0 0 0\n0 0 1 #";
+    let reply = with_input("queens - --max-weight", weights);
+    assert!(reply.text() == "12" && reply.err.contains("0,1 1,3 2,0 3,2"), "{reply:?}");
+    assert_eq!(with_input("queens - --max-weight --json", weights).json()["placement"][1], "1,3");
+    with_input("queens - --max-weight", "1 2\n3 4").assert_fails(1, "do not fit");
 }
 
 #[test]
@@ -111,7 +142,7 @@ fn a_dry_run_counts_nothing() {
 
 #[test]
 fn compare_skips_what_is_too_slow_or_too_large() {
-    assert_eq!(run("compare 4", &[]).text().matches(" 552").count(), 3);
+    assert_eq!(run("compare 4", &[]).text().matches(" 552").count(), 4);
     let reply = run("compare 12", &[]);
     assert_eq!(reply.text().matches("skipped").count(), 2);
     assert!(reply.text().ends_with("6905329711608694708440"));

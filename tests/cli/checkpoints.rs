@@ -1,14 +1,11 @@
 //! Counts survive being stopped, and nothing that happens to their files makes them wrong.
-#![cfg(all(feature = "cli", unix))]
-
-mod common;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use common::{Reply, command, run};
+use crate::binary::{Reply, command, run};
 use tempfile::TempDir;
 
 /// Counts that last a second or two in a test build, with the file that each saves first.

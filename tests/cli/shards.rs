@@ -1,12 +1,9 @@
 //! Shards merge to the whole count, and never to anything else.
-#![cfg(feature = "cli")]
-
-mod common;
 
 use std::fs;
 use std::path::PathBuf;
 
-use common::{Reply, run};
+use crate::binary::{Reply, run};
 use tempfile::TempDir;
 
 fn merge(shards: &[String]) -> Reply {
@@ -40,6 +37,10 @@ fn any_number_of_shards_merge_to_the_whole() {
         "paths 4 --method subset",
         "cycles 12",
         "cycles 5",
+        "paths 2x2x3 --by-start --method dfs",
+        "queens 11 --unique",
+        "queens 9 --colors 2 --mod 1000",
+        "rooks 5",
     ] {
         let whole = run(line, &[]);
         for count in [1, 2, 7] {

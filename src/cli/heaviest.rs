@@ -1,0 +1,44 @@
+//! `queens --max-weight`: the heaviest placement.
+
+use std::path::Path;
+use std::time::Instant;
+
+use gridcount::board::{Cell, Weights};
+use gridcount::queens::heaviest;
+use gridcount::run::{Stats, joined};
+use gridcount::{Error, Result};
+use serde_json::json;
+
+use super::answer::summary;
+use super::session::Session;
+use super::usage::Figures;
+use super::{boards, console};
+
+pub fn answer(session: &Session, path: &Path) -> Result<Figures> {
+    if boards::is_size(path) {
+        return Err(Error::Input("--max-weight needs a file of weights, not a size".into()));
+    }
+    let Weights { board, weights, titles } = boards::source(path)?.weights()?;
+    boards::mention_titles(path, &titles);
+    let started = Instant::now();
+    let best = (session.watched(|runner| heaviest(&board, &weights, runner)))
+        .and_then(|best| {
+            best.ok_or_else(|| {
+                Error::Failed(format!("{} queens do not fit on this board", board.rows()))
+            })
+        })
+        .map_err(|error| error.about(&boards::name(path)))?;
+
+    let seconds = started.elapsed().as_secs_f64();
+    let stats = Stats { seconds, resumed: false, visited: best.nodes, item_seconds: vec![seconds] };
+    let problem = json!({ "command": "queens", "board": board, "max_weight": true, "holes_stop_attacks": false });
+    let how = session.account(&summary(&problem), "branch and bound", &stats);
+    let (weight, queens) =
+        (best.weight.to_string(), best.queens.iter().map(Cell::to_string).collect::<Vec<_>>());
+    if !session.output.quiet {
+        console::tell(format_args!("queens at {}", queens.join(" ")));
+    }
+    let json =
+        joined([json!({ "count": weight, "weight": weight, "placement": queens }), how, problem]);
+    Ok(Figures { lines: vec![weight], json })
+}

@@ -1,0 +1,8 @@
+//! The binary, as users run it.
+#![cfg(feature = "cli")]
+
+mod binary;
+#[cfg(unix)]
+mod checkpoints;
+mod commands;
+mod shards;
