@@ -1,0 +1,205 @@
+//! A board as a bipartite graph: lines of attack are vertices, and open cells are edges.
+
+use std::ops::Range;
+
+use super::task::Size;
+use crate::board::{Board, Cell};
+use crate::{Error, Result};
+
+/// Keeps vertex numbers, two at most for each cell, within 32 bits.
+const MOST_CELLS: u128 = 1 << 30;
+
+/// A bipartite graph. Rows are numbered first, from the top, then columns, from the left.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Graph {
+    rows: usize,
+    /// Where each vertex's neighbours start, and where the last one's end.
+    starts: Vec<u32>,
+    neighbours: Vec<u32>,
+}
+
+impl Graph {
+    /// The memory for the graph of `board`, its components, and the lists that planning keeps.
+    pub fn peak_bytes(board: &Board, through_holes: bool) -> Result<f64> {
+        if board.area() > MOST_CELLS {
+            return Err(Error::TooLarge(format!(
+                "rooks on a board with holes take at most {MOST_CELLS} cells, and this one has {}",
+                board.area()
+            )));
+        }
+        let starts_row =
+            |cell: &Cell| !board.is_open(Cell::new(cell.row, cell.col.wrapping_sub(1)));
+        // Holes cut about as many columns as rows.
+        let pieces =
+            if through_holes { 0 } else { 2 * board.open_cells().filter(starts_row).count() };
+        let lines = board.rows() + board.cols() + pieces;
+        Ok(16.0 * board.open_count() as f64 + 90.0 * lines as f64)
+    }
+
+    /// The lines of `board`, which end at holes unless attacks go `through_holes`.
+    pub fn of(board: &Board, through_holes: bool) -> Self {
+        let starts_line = |before: Cell| !through_holes && !board.is_open(before);
+        let starts_column = |cell: Cell| starts_line(Cell::new(cell.row.wrapping_sub(1), cell.col));
+        // Each column of the board holds the number of its current line.
+        let mut lines = vec![0; board.cols()];
+        board
+            .open_cells()
+            .filter(|&cell| starts_column(cell))
+            .for_each(|cell| lines[cell.col] += 1);
+        let mut cols = 0;
+        for line in &mut lines {
+            cols += std::mem::replace(line, cols) + 1;
+        }
+        let mut builder = Builder::default();
+        let mut last_row = None;
+        for cell in board.open_cells() {
+            let before = Cell::new(cell.row, cell.col.wrapping_sub(1));
+            if last_row.replace(cell.row) != Some(cell.row) || starts_line(before) {
+                builder.start_row();
+            }
+            lines[cell.col] += usize::from(starts_column(cell));
+            builder.join(lines[cell.col]);
+        }
+        builder.finish(cols)
+    }
+
+    pub fn vertex_count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn edge_count(&self) -> usize {
+        self.neighbours.len() / 2
+    }
+
+    /// The rows and the columns, the fewer first.
+    pub fn sides(&self) -> [Range<usize>; 2] {
+        let (rows, cols) = (0..self.rows, self.rows..self.vertex_count());
+        if rows.len() <= cols.len() { [rows, cols] } else { [cols, rows] }
+    }
+
+    /// The neighbours of `vertex`, in rising order.
+    pub fn neighbours(&self, vertex: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
+        let list = &self.neighbours[self.starts[vertex] as usize..self.starts[vertex + 1] as usize];
+        list.iter().map(|&neighbour| neighbour as usize)
+    }
+
+    pub fn degree(&self, vertex: usize) -> usize {
+        self.neighbours(vertex).len()
+    }
+
+    /// The number of rows and columns that do not meet.
+    pub fn gap_count(&self) -> usize {
+        self.rows * (self.vertex_count() - self.rows) - self.edge_count()
+    }
+
+    /// The graph on the same vertices whose edges are this one's gaps.
+    pub fn complement(&self) -> Self {
+        let mut builder = Builder::default();
+        for row in 0..self.rows {
+            builder.start_row();
+            let mut joined = self.neighbours(row).peekable();
+            for col in self.rows..self.vertex_count() {
+                if joined.next_if_eq(&col).is_none() {
+                    builder.join(col - self.rows);
+                }
+            }
+        }
+        builder.finish(self.vertex_count() - self.rows)
+    }
+
+    /// The connected parts that have an edge. Vertices keep their order.
+    pub fn components(&self) -> Vec<Self> {
+        let mut seen = vec![false; self.vertex_count()];
+        let mut rank = vec![0; self.vertex_count()];
+        let mut components = Vec::new();
+        for first in (0..self.rows).filter(|&row| self.degree(row) > 0) {
+            if std::mem::replace(&mut seen[first], true) {
+                continue;
+            }
+            let (mut members, mut explored) = (vec![first], 0);
+            while let Some(&vertex) = members.get(explored) {
+                let is_new = |&next: &usize| !std::mem::replace(&mut seen[next], true);
+                members.extend(self.neighbours(vertex).filter(is_new));
+                explored += 1;
+            }
+            members.sort_unstable();
+            let (rows, cols) = members.split_at(members.partition_point(|&v| v < self.rows));
+            cols.iter().enumerate().for_each(|(index, &col)| rank[col] = index);
+            let mut builder = Builder::default();
+            for &row in rows {
+                builder.start_row();
+                self.neighbours(row).for_each(|col| builder.join(rank[col]));
+            }
+            components.push(builder.finish(cols.len()));
+        }
+        components
+    }
+
+    /// Bounds on the size of the matching polynomial up to `most_rooks`.
+    ///
+    /// Adding a row v multiplies the number of matchings by 1 + Σ P(u is free) over its columns u.
+    /// P(u is free) = 1 / (1 + Σ P(w is free without u)) over u's earlier rows w, and each of
+    /// those is at least 1 / degree(w).
+    pub fn size(&self, most_rooks: usize) -> Size {
+        let [side, _] = self.sides();
+        let degree = side.len().min(most_rooks) as f64;
+        let mut crowding = vec![1.0f64; self.vertex_count()];
+        let mut bits = 0.0;
+        for row in side {
+            let (share, mut growth) = (1.0 / self.degree(row) as f64, 1.0);
+            for col in self.neighbours(row) {
+                growth += 1.0 / crowding[col];
+                crowding[col] += share;
+            }
+            bits += growth.log2();
+        }
+        let any_cells = degree * (self.edge_count() as f64 + 1.0).log2();
+        Size { terms: degree + 1.0, bits: any_cells.min(bits) + 1.0 }
+    }
+}
+
+/// Collects a graph row by row.
+#[derive(Default)]
+struct Builder {
+    starts: Vec<u32>,
+    cols: Vec<u32>,
+}
+
+impl Builder {
+    fn start_row(&mut self) {
+        self.starts.push(self.cols.len() as u32);
+    }
+
+    /// Joins the current row to `col`, counted from 0. A row's columns come in rising order.
+    fn join(&mut self, col: usize) {
+        self.cols.push(col as u32);
+    }
+
+    fn finish(self, cols: usize) -> Graph {
+        let Self { mut starts, cols: mut neighbours } = self;
+        let (rows, edges) = (starts.len(), neighbours.len());
+        // Each column's entry runs back from the end of its list to the start.
+        starts.resize(rows + cols + 1, 0);
+        for col in &mut neighbours {
+            *col += rows as u32;
+            starts[*col as usize] += 1;
+        }
+        let mut end = edges as u32;
+        for start in &mut starts[rows..] {
+            end += *start;
+            *start = end;
+        }
+        neighbours.resize(2 * edges, 0);
+        let mut row_end = edges;
+        for row in (0..rows).rev() {
+            let row_start = starts[row] as usize;
+            for edge in row_start..row_end {
+                let start = &mut starts[neighbours[edge] as usize];
+                *start -= 1;
+                neighbours[*start as usize] = row as u32;
+            }
+            row_end = row_start;
+        }
+        Graph { rows, starts, neighbours }
+    }
+}

@@ -1,0 +1,119 @@
+//! Rook polynomials.
+//!
+//! A rook takes up one horizontal and one vertical line of attack, so placements of k rooks are
+//! the k-edge matchings of the [`Graph`] whose vertices are the lines and whose edges are the
+//! open cells. Every method here computes that graph's matching polynomial, M = Σ rₖ xᵏ.
+
+mod choice;
+mod classes;
+mod complement;
+mod ferrers;
+mod graph;
+mod matching;
+mod product;
+mod rectangle;
+mod subsets;
+mod task;
+#[cfg(test)]
+mod tests;
+mod walks;
+
+use num_bigint::BigUint;
+
+use crate::board::Board;
+use crate::run::{Items, Plan, Runner, Seconds};
+use crate::{Error, Result};
+use graph::Graph;
+use task::{Request, Route, Stage, Task};
+
+/// Counts forecast to take longer than this on one thread are refused.
+const MOST_CORE_SECONDS: f64 = 30.0 * 86_400.0;
+/// The most time that a plan spends looking for a good sweep order.
+const SEARCH_SECONDS: f64 = 0.4;
+
+/// The placements of non-attacking rooks on a board.
+///
+/// ```
+/// use gridcount::board::Board;
+/// use gridcount::pieces::Rooks;
+/// use gridcount::run::{Runner, Settings};
+///
+/// let runner = Runner::new(Settings::default())?;
+/// let counts = Rooks::new(Board::rectangle(3, 3)).counts(&runner)?;
+/// assert_eq!(counts, [1u8, 9, 18, 6].map(Into::into));
+/// # Ok::<(), gridcount::Error>(())
+/// ```
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Rooks {
+    /// Where rooks may stand.
+    pub board: Board,
+    /// Whether attacks pass over holes, as in the classical rook polynomial.
+    pub through_holes: bool,
+    /// Count only the placements of this many rooks.
+    pub count: Option<usize>,
+}
+
+impl Rooks {
+    /// Asks for the whole polynomial of `board`, with holes that stop attacks.
+    pub const fn new(board: Board) -> Self {
+        Self { board, through_holes: false, count: None }
+    }
+
+    /// The number of placements of 0, 1, 2, ... rooks, up to the most that fit; or, with
+    /// [`count`](Self::count) set, that one number.
+    pub fn counts(&self, runner: &Runner) -> Result<Vec<BigUint>> {
+        Ok(runner.run(&self.plan(runner)?)?.counts)
+    }
+
+    /// The fastest way to [`counts`](Self::counts) within the runner's memory budget.
+    pub fn plan(&self, runner: &Runner) -> Result<Plan> {
+        self.plan_by(Route::First, runner)
+    }
+
+    /// A way to the same counts through another decomposition, to check [`plan`](Self::plan).
+    pub fn second_plan(&self, runner: &Runner) -> Result<Plan> {
+        self.plan_by(Route::Second, runner)
+    }
+
+    fn plan_by(&self, route: Route, runner: &Runner) -> Result<Plan> {
+        let Some(task) = self.task(route, runner)? else {
+            return Ok(Plan::settled("largest matching", vec![BigUint::ZERO]));
+        };
+        runner.require_memory("this rook count", task.forecast.bytes)?;
+        if task.forecast.core_seconds > MOST_CORE_SECONDS {
+            return Err(Error::TooLarge(format!(
+                "this rook count needs about {} of processor time, and the limit is {}; \
+                 try a smaller board, or fewer rooks (--count)",
+                Seconds(task.forecast.core_seconds),
+                Seconds(MOST_CORE_SECONDS)
+            )));
+        }
+        let whole = self.count.is_none();
+        Ok(Plan::new(task.method, Items::Sweep, task.forecast, move |_, context| {
+            let mut counts = task.run(&Stage::whole(context))?;
+            Ok(if whole { counts } else { counts.split_off(counts.len() - 1) })
+        }))
+    }
+
+    /// A task whose last coefficient is the highest one asked for, or `None` if that many rooks do
+    /// not fit.
+    fn task(&self, route: Route, runner: &Runner) -> Result<Option<Task>> {
+        let (rows, cols) = (self.board.rows(), self.board.cols());
+        if self.board.is_full() {
+            let most = rows.min(cols);
+            let wanted = self.count.map_or(0..=most, |count| count..=count);
+            return Ok((*wanted.end() <= most).then(|| rectangle::task(rows, cols, wanted, route)));
+        }
+        let graph_bytes = Graph::peak_bytes(&self.board, self.through_holes)?;
+        runner.require_memory("listing the board's lines", graph_bytes)?;
+        let graph = Graph::of(&self.board, self.through_holes);
+        if self.count.is_some_and(|count| matching::largest(&graph, count) < count) {
+            return Ok(None);
+        }
+        let most_rooks = self.count.unwrap_or(usize::MAX);
+        let request = Request { runner, route, most_rooks, search_seconds: SEARCH_SECONDS };
+        let mut task = choice::task(graph, request);
+        task.forecast.bytes += graph_bytes;
+        Ok(Some(task))
+    }
+}

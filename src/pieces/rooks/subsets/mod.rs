@@ -1,0 +1,175 @@
+//! The general method: a sweep over the vertices with one dense table entry for each subset of the
+//! frontier, the swept vertices that still have unswept neighbours.
+//!
+//! Giving each unmatched vertex of one side A the weight y, the sweep yields Σ rₖ · y^(|A| − k).
+//! Entries that were polynomials with big coefficients would take kilobytes each. So the sweep
+//! runs for y = 1, 2, ..., degree + 1 modulo 31-bit primes, 16 such pairs at a time, and an entry
+//! is one cache line. Interpolation and the Chinese remainder theorem then give the coefficients.
+//! The primes cover a proved bound, with bits to spare that check the result.
+//!
+//! The second route has another order, the other side for A, and other primes.
+
+mod interpolate;
+mod lanes;
+mod order;
+mod program;
+mod table;
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+
+use fearless_simd::dispatch;
+use rayon::prelude::*;
+
+use super::graph::Graph;
+use super::matching;
+use super::task::{Request, Route, Size, Stage, Task};
+use crate::number::{Residues, SPARE_BITS, primes_below};
+use crate::run::{Counts, Forecast, Runner};
+use crate::{Error, Result};
+use lanes::{LANES, Lanes, MOST_POINT};
+use order::Order;
+use program::Program;
+use table::Table;
+
+/// Tables up to this size go one to a thread. All threads work together on a larger one.
+const PRIVATE_TABLE_BYTES: f64 = 8.5e6;
+/// No frontier this wide fits in any machine, even once a better order has narrowed it.
+const HOPELESS_WIDTH: u32 = 56;
+/// The bits that each prime is sure to add.
+const PRIME_BITS: f64 = 30.9;
+
+/// The polynomial of `graph`. The search for an order is cut short if `rival_seconds` is low.
+pub fn task(graph: &Arc<Graph>, request: Request, rival_seconds: f64) -> Task {
+    let Request { runner, route, most_rooks, .. } = request;
+    let size = graph.size(usize::MAX);
+    let primes = ((size.bits + SPARE_BITS as f64 + 2.0) / PRIME_BITS).ceil();
+    let sweeps = (primes * size.terms / LANES as f64).ceil();
+    let seconds_of = |order: &Order| sweeps * sweep_seconds(graph, order);
+    let worth_spending = |order: &Order| {
+        let hopeless = order.width() >= HOPELESS_WIDTH;
+        let seconds = (seconds_of(order) / 6.0).min(rival_seconds / 6.0);
+        if hopeless { 0.0 } else { seconds.min(request.search_seconds) }
+    };
+    let order = order::search(graph, route, worth_spending);
+
+    let table_bytes = Table::bytes(order.width());
+    let tables = table_count(table_bytes, sweeps as usize, runner);
+    let forecast = Forecast {
+        bytes: tables as f64 * table_bytes + 8.0 * primes * size.terms + size.bytes(),
+        core_seconds: seconds_of(&order) + rebuild_seconds(size, primes),
+    };
+    let graph = Arc::clone(graph);
+    Task::new("subset sweep", forecast, move |stage| {
+        let weighted = graph.sides()[route as usize].clone();
+        let degree = matching::largest(&graph, usize::MAX);
+        if degree >= MOST_POINT {
+            return Err(Error::TooLarge(format!("a sweep places under {MOST_POINT} rooks")));
+        }
+        let sweep = Sweep {
+            never_matched: weighted.len() - degree,
+            program: Program::new(&graph, &order, weighted),
+            points: degree + 1,
+            primes: moduli(primes as usize, route),
+        };
+        let mut counts = sweep.rebuild(&sweep.evaluate(tables, stage)?, stage)?;
+        counts.truncate(most_rooks.saturating_add(1));
+        Ok(counts)
+    })
+}
+
+/// The time of one sweep.
+fn sweep_seconds(graph: &Graph, order: &Order) -> f64 {
+    let edges_per_vertex = graph.edge_count() as f64 / graph.vertex_count() as f64;
+    // A vertex passes over the table about once, and each edge over a third of it.
+    let passes = 1.0 + edges_per_vertex / 3.0;
+    let seconds_per_entry = match order.width() {
+        ..=14 => 0.7e-9,
+        15..=18 => 1.0e-9,
+        _ => 2.5e-9,
+    };
+    passes * (order.entries() * seconds_per_entry + graph.vertex_count() as f64 * 10e-9)
+}
+
+fn rebuild_seconds(size: Size, primes: f64) -> f64 {
+    let interpolation = (primes / LANES as f64).ceil() * size.terms.powi(2) * 1.5e-9;
+    interpolation + primes * size.terms * (150e-9 + 5e-9 * size.words()) + 20e-6
+}
+
+/// One table for each thread if they are small and fit, and otherwise one for all.
+fn table_count(table_bytes: f64, sweeps: usize, runner: &Runner) -> usize {
+    let each = runner.threads().min(sweeps);
+    let private =
+        table_bytes <= PRIVATE_TABLE_BYTES && runner.fits(2.0 * each as f64 * table_bytes);
+    if private { each } else { 1 }
+}
+
+/// `count` primes just below 2³¹. The routes have none in common.
+fn moduli(count: usize, route: Route) -> Vec<u32> {
+    // Finding them takes longer than a small part of a board does.
+    static FOUND: Mutex<Vec<u32>> = Mutex::new(Vec::new());
+    let mut found = FOUND.lock().unwrap();
+    let skipped = route as usize * count;
+    let (limit, missing) = (found.last().copied(), (skipped + count).saturating_sub(found.len()));
+    found.extend(primes_below(limit.unwrap_or(1 << 31)).take(missing));
+    found[skipped..skipped + count].to_vec()
+}
+
+struct Sweep {
+    program: Program,
+    /// The power of y that divides every term.
+    never_matched: usize,
+    points: usize,
+    primes: Vec<u32>,
+}
+
+impl Sweep {
+    /// The sweep's value at each point, for one prime after another.
+    fn evaluate(&self, tables: usize, stage: &Stage) -> Result<Vec<u32>> {
+        let pairs = self.primes.len() * self.points;
+        let mut values = vec![0; pairs.next_multiple_of(LANES)];
+        let steps = values.len() / LANES * self.program.entries();
+        let sweeps = Mutex::new(values.chunks_mut(LANES).enumerate());
+        let done = AtomicUsize::new(0);
+        let on_entries = |entries: usize| {
+            stage.context.visited(entries as u64);
+            stage.reached(done.fetch_add(entries, Relaxed) + entries, steps)
+        };
+        (0..tables).into_par_iter().try_for_each(|_| {
+            let mut table = Table::new(self.program.width(), tables == 1, stage.context)?;
+            loop {
+                let Some((sweep, values)) = sweeps.lock().unwrap().next() else { return Ok(()) };
+                let pair = |lane: usize| (sweep * LANES + lane) % pairs;
+                let moduli = Lanes::from_fn(|lane| self.primes[pair(lane) / self.points]);
+                let points = Lanes::from_fn(|lane| (pair(lane) % self.points + 1) as u32);
+                values.copy_from_slice(&table.run(&self.program, moduli, points, on_entries)?.0);
+            }
+        })?;
+        values.truncate(pairs);
+        Ok(values)
+    }
+
+    /// The coefficients, from what [`evaluate`](Self::evaluate) gives.
+    fn rebuild(&self, values: &[u32], stage: &Stage) -> Result<Counts> {
+        let context = stage.context;
+        let level = context.runner().settings().instructions.level();
+        let interpolate = |(primes, values): (&[u32], &[u32])| {
+            let spread = |lane: usize| lane % primes.len();
+            let at = |point| Lanes::from_fn(|lane| values[spread(lane) * self.points + point]);
+            let moduli = Lanes::from_fn(|lane| primes[spread(lane)]);
+            let values = (0..self.points).map(at).collect();
+            dispatch!(level, simd => interpolate::coefficients(simd, moduli, values, self.never_matched, context))
+        };
+        let groups = self.primes.par_chunks(LANES).zip(values.par_chunks(LANES * self.points));
+        let groups: Vec<Vec<Lanes>> = groups.map(interpolate).collect::<Result<_>>()?;
+        let mut residues = Residues::default();
+        for (index, &prime) in self.primes.iter().enumerate() {
+            context.check_cancelled()?;
+            let by_rooks = groups[index / LANES].iter().rev();
+            let counts: Counts = by_rooks.map(|lanes| lanes.0[index % LANES].into()).collect();
+            assert!(residues.include(prime.into(), &counts), "the primes are distinct");
+        }
+        let unconfirmed = || Error::Failed("the moduli did not confirm the rook counts".into());
+        residues.confirmed().map(<[_]>::to_vec).ok_or_else(unconfirmed)
+    }
+}

@@ -1,0 +1,147 @@
+//! The first few coefficients of any graph, however wide, from short walks.
+//!
+//! With x negated, Fᵥ = M(G − v) / M(G) obeys Fᵥ = 1 / (1 − x · Σ Fᵤ), where u runs over v's
+//! neighbours and Fᵤ is taken in G − v (Godsil's tree-like walks). Its coefficients up to xᵏ
+//! depend only on the paths of at most k edges from v. Their sums pⱼ over one side of the graph are
+//! the power sums of M's reciprocal roots, so by Newton's identities
+//!
+//! ```text
+//! k · rₖ = Σⱼ (−1)ʲ⁻¹ · pⱼ · rₖ₋ⱼ
+//! ```
+//!
+//! The two routes start from opposite sides.
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use num_bigint::{BigInt, Sign};
+use rayon::prelude::*;
+
+use super::graph::Graph;
+use super::task::{Request, Stage, Task};
+use crate::Result;
+use crate::run::{Context, Counts, Forecast};
+
+/// The time for each path from a starting vertex, leaving out the longest paths.
+const SECONDS_PER_PATH: f64 = 0.8e-9;
+/// The further time for each path that is at least two edges short of the limit.
+const SECONDS_PER_BRANCH: f64 = 6e-9;
+
+/// The polynomial up to the most rooks wanted, if the power sums are sure to fit in 128 bits.
+pub fn task(graph: &Arc<Graph>, request: Request) -> Option<Task> {
+    let side = graph.sides()[request.route as usize].clone();
+    let last = request.most_rooks.min(graph.sides()[0].len());
+    let depth = last.max(2);
+    // A walk of 2k steps has under 4ᵏ shapes, and at most `degree` ways to take each step outward.
+    let degree = (0..graph.vertex_count()).map(|vertex| graph.degree(vertex)).max()?;
+    (4 * degree as u128).checked_pow(depth.try_into().ok()?)?.checked_mul(side.len() as u128)?;
+
+    let paths = path_counts(graph, side.clone(), depth - 1);
+    let core_seconds = SECONDS_PER_PATH * paths.iter().sum::<f64>()
+        + SECONDS_PER_BRANCH * paths[..depth - 1].iter().sum::<f64>();
+    let bytes = (5 * graph.vertex_count() * request.runner.threads()) as f64;
+    let graph = Arc::clone(graph);
+    Some(Task::new("walks", Forecast { bytes, core_seconds }, move |stage| {
+        Ok(from_power_sums(&power_sums(&graph, side.clone(), depth, stage)?[..=last]))
+    }))
+}
+
+/// For each length up to `longest`, the walks from `side` that never turn straight back. They
+/// include the paths.
+fn path_counts(graph: &Graph, side: Range<usize>, longest: usize) -> Vec<f64> {
+    let mut shorter = vec![0.0; graph.vertex_count()];
+    let mut walks = vec![1.0; graph.vertex_count()];
+    let mut counts = vec![side.len() as f64];
+    for length in 1..=longest {
+        for (vertex, count) in shorter.iter_mut().enumerate() {
+            let returns = graph.degree(vertex) as f64 - f64::from(length > 2);
+            let extended: f64 = graph.neighbours(vertex).map(|next| walks[next]).sum();
+            *count = (extended - returns * *count).max(0.0);
+        }
+        std::mem::swap(&mut shorter, &mut walks);
+        counts.push(walks[side.clone()].iter().sum());
+    }
+    counts
+}
+
+fn power_sums(graph: &Graph, side: Range<usize>, depth: usize, stage: &Stage) -> Result<Vec<u128>> {
+    let taken = AtomicUsize::new(0);
+    let share = |_| {
+        let mut walker = Walker::new(graph, stage.context);
+        let (mut sums, mut series) = (vec![0; depth + 1], vec![0; (depth + 1) * (depth + 1)]);
+        while let Some(vertex) = side.clone().nth(taken.fetch_add(1, Relaxed)) {
+            stage.reached(vertex - side.start, side.len())?;
+            walker.add_series(vertex, &mut sums, &mut series)?;
+        }
+        stage.context.visited(walker.visited);
+        Ok(sums)
+    };
+    let add = |a: Vec<u128>, b: Vec<u128>| Ok(a.iter().zip(b).map(|(a, b)| a + b).collect());
+    let threads = stage.context.runner().threads();
+    (0..threads).into_par_iter().map(share).try_reduce(|| vec![0; depth + 1], add)
+}
+
+fn from_power_sums(sums: &[u128]) -> Counts {
+    let mut counts = vec![BigInt::from(1)];
+    for k in 1..sums.len() {
+        let alternate = |rest: BigInt, j: usize| &counts[k - j] * sums[j] - rest;
+        counts.push((1..=k).rev().fold(BigInt::ZERO, alternate) / k);
+    }
+    let parts = counts.into_iter().map(BigInt::into_parts);
+    parts.take_while(|(sign, _)| *sign != Sign::NoSign).map(|(_, count)| count).collect()
+}
+
+/// A graph with the vertices of the current path taken out.
+struct Walker<'a> {
+    graph: &'a Graph,
+    context: &'a Context<'a>,
+    on_path: Vec<bool>,
+    /// The neighbours of each vertex that are off the path.
+    degrees: Vec<u32>,
+    visited: u64,
+}
+
+impl<'a> Walker<'a> {
+    fn new(graph: &'a Graph, context: &'a Context<'a>) -> Self {
+        let degrees = (0..graph.vertex_count()).map(|vertex| graph.degree(vertex) as u32).collect();
+        Self { graph, context, on_path: vec![false; graph.vertex_count()], degrees, visited: 0 }
+    }
+
+    /// Adds the first coefficients of `vertex`'s series, three or more, to `sums`.
+    fn add_series(&mut self, vertex: usize, sums: &mut [u128], scratch: &mut [u128]) -> Result<()> {
+        let graph = self.graph;
+        self.visited += 1;
+        if let [constant, linear, square] = sums {
+            // Two steps from the end, degrees say all there is to know.
+            let onward =
+                |next: usize| u64::from(!self.on_path[next]) * u64::from(self.degrees[next] - 1);
+            let degree = u64::from(self.degrees[vertex]);
+            *constant += 1;
+            *linear += u128::from(degree);
+            *square +=
+                u128::from(degree * degree + graph.neighbours(vertex).map(onward).sum::<u64>());
+            return Ok(());
+        }
+        self.context.check_cancelled()?;
+        let (below, scratch) = scratch.split_at_mut(sums.len() - 1);
+        below.fill(0);
+        self.on_path[vertex] = true;
+        graph.neighbours(vertex).for_each(|next| self.degrees[next] -= 1);
+        for next in graph.neighbours(vertex) {
+            if !self.on_path[next] {
+                self.add_series(next, below, scratch)?;
+            }
+        }
+        graph.neighbours(vertex).for_each(|next| self.degrees[next] += 1);
+        self.on_path[vertex] = false;
+
+        let series = &mut scratch[..sums.len()];
+        series[0] = 1;
+        for k in 1..series.len() {
+            series[k] = (0..k).map(|j| below[j] * series[k - 1 - j]).sum();
+        }
+        sums.iter_mut().zip(series).for_each(|(sum, term)| *sum += *term);
+        Ok(())
+    }
+}
