@@ -97,6 +97,18 @@ fn larger_boards_keep_their_counts_when_turned_or_asked_for_one() {
 }
 
 #[test]
+fn threads_that_share_a_table_agree_with_one_thread() {
+    let rooks = Rooks { board: random_board(20, 20, 0.5, 2), through_holes: true, count: None };
+    let on =
+        |threads| Runner::new(Settings { threads: Some(threads), ..Settings::default() }).unwrap();
+    assert!(
+        rooks.plan(&on(1)).unwrap().forecast.bytes > 16e6,
+        "the table is too large to be private"
+    );
+    assert_eq!(checked(&rooks, &on(3)), rooks.counts(&on(1)).unwrap());
+}
+
+#[test]
 fn a_board_without_its_diagonal_counts_derangements() {
     let board = Board::from_fn(120, 120, |cell| cell.row != cell.col);
     let counts = checked(&Rooks { board, through_holes: true, count: None }, &runner());

@@ -17,8 +17,8 @@ use crate::run::Context;
 const CHUNK: usize = 1024;
 /// Shards, and chunks in a batch, for each thread.
 const SHARES_PER_THREAD: usize = 4;
-/// Hash table slots for each state: tables are from 7/16 to 7/8 full.
-const SLOTS_PER_STATE: f64 = 1.6;
+/// Allows for the old copies of the tables that are growing.
+const GROWTH_ROOM: f64 = 1.25;
 
 /// The states after some steps, each with the number of ways to reach it.
 pub struct Layer<S, C> {
@@ -31,7 +31,9 @@ impl<S, C> Layer<S, C> {
 
     /// The memory of a step between layers of these sizes, apart from the counters' own heap.
     pub fn step_bytes(before: f64, after: f64) -> f64 {
-        before * Self::ENTRY_BYTES + after * SLOTS_PER_STATE * (Self::ENTRY_BYTES + 1.0)
+        // A table doubles when it is 7/8 full, and the shards fill evenly.
+        let slots = (after * 8.0 / 7.0).log2().ceil().exp2();
+        before * Self::ENTRY_BYTES + slots * GROWTH_ROOM * (Self::ENTRY_BYTES + 1.0)
     }
 }
 
@@ -128,9 +130,7 @@ impl<S: Copy + Eq + Hash + Send + Sync, C: Counter> Layer<S, C> {
         steps: usize,
         context: &Context,
     ) -> Result<()> {
-        // Shards fill evenly, so they all double at about the same time.
-        let slots = (states * 8 / 7).next_power_of_two().max(states * 2) as f64;
-        let bytes = Self::step_bytes(self.len() as f64, slots / SLOTS_PER_STATE)
+        let bytes = Self::step_bytes(self.len() as f64, states as f64)
             + (self.len() + states) as f64 * heap_bytes;
         if context.runner().fits(bytes) {
             return Ok(());

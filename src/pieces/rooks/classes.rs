@@ -12,8 +12,6 @@ use super::task::{Request, Size, Task, multiply_seconds};
 use crate::run::Forecast;
 use crate::sweep::{self, Problem};
 
-/// The time to make a move and look up its state.
-const SECONDS_PER_MOVE: f64 = 15e-9;
 /// The time to set up a step.
 const SECONDS_PER_STEP: f64 = 1e-6;
 /// The graph, and a name for each tail of each column.
@@ -48,6 +46,11 @@ pub fn task(graph: &Graph, request: Request, rival_seconds: f64) -> Option<Task>
         states.into_iter().for_each(|(rooks, count)| counts[rooks as usize] = count);
         Ok(counts)
     }))
+}
+
+/// The time to make a move and look up its state among this many, in or out of the caches.
+fn move_seconds(states: f64) -> f64 {
+    if states < 1e5 { 20e-9 } else { 40e-9 }
 }
 
 /// The bits of a state that hold one number.
@@ -186,9 +189,8 @@ impl Classes {
             let moves = 1.0 + passages.iter().filter(|p| p.offered > 0).count() as f64 * 0.7;
             steps.push(Step { passages, seconds_before: forecast.core_seconds });
             forecast.core_seconds +=
-                SECONDS_PER_STEP + before * moves * (SECONDS_PER_MOVE + adding);
-            forecast.bytes =
-                forecast.bytes.max(sweep::step_bytes::<u128>(before, states, bits * 0.67));
+                SECONDS_PER_STEP + before * moves * (move_seconds(states) + adding);
+            forecast.bytes = forecast.bytes.max(sweep::step_bytes::<u128>(before, states, bits));
             if forecast.core_seconds > most_seconds {
                 return None;
             }

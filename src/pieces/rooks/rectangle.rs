@@ -13,7 +13,7 @@ use super::task::{Route, Size, Task, multiply_seconds};
 use crate::run::Forecast;
 
 /// Mostly the time that the system takes to hand out fresh memory.
-const STORE_SECONDS_PER_WORD: f64 = 5e-9;
+const STORE_SECONDS_PER_WORD: f64 = 9e-9;
 
 /// The coefficients in `wanted`, which ends at or below the shorter side.
 pub fn task(rows: usize, cols: usize, wanted: RangeInclusive<usize>, route: Route) -> Task {
@@ -29,7 +29,7 @@ pub fn task(rows: usize, cols: usize, wanted: RangeInclusive<usize>, route: Rout
     if route == Route::Second {
         core_seconds += terms * multiply_seconds(words, words.min(short as f64 / 128.0));
     }
-    let forecast = Forecast { bytes: (terms + 2.0) * (32.0 + 8.0 * words), core_seconds };
+    let forecast = Forecast { bytes: (terms + 2.0) * (32.0 + 9.0 * words), core_seconds };
     Task::new("closed form", forecast, move |stage| {
         let mut counts = Vec::with_capacity(last - first + 1);
         let (mut term, mut columns) = (BigUint::from(1u8), BigUint::from(1u8));

@@ -94,8 +94,9 @@ impl Size {
         1.0 + self.bits / 96.0
     }
 
+    /// The memory of the coefficients, with the spare room that growing leaves.
     pub fn bytes(self) -> f64 {
-        self.terms * (32.0 + 8.0 * self.words())
+        self.terms * (32.0 + 12.0 * self.words())
     }
 }
 

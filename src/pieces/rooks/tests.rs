@@ -85,8 +85,8 @@ proptest! {
 
 #[test]
 fn wide_tables_agree_with_the_class_sweep_however_they_are_shared() {
-    // Every row meets nearly every column, so no order has a frontier below 14.
-    let board = Board::from_fn(15, 16, |Cell { row, col }| col != row % 3);
+    // Every row meets nearly every column, so no order has a frontier below 16.
+    let board = Board::from_fn(17, 18, |Cell { row, col }| col != row % 3);
     let graph = Arc::new(Graph::of(&board, true).components().remove(0));
     let sets = InstructionSet::available().into_iter().cycle();
     let crews = [(1, None), (2, None), (3, Some(3_000_000)), (2, Some(3_000_000))];

@@ -34,8 +34,8 @@ use table::Table;
 
 /// Tables up to this size go one to a thread. All threads work together on a larger one.
 const PRIVATE_TABLE_BYTES: f64 = 8.5e6;
-/// No frontier this wide fits in any machine, even once a better order has narrowed it.
-const HOPELESS_WIDTH: u32 = 56;
+/// The share of a count's time that goes on finding its order.
+const SEARCH_SHARE: f64 = 1.0 / 6.0;
 /// The bits that each prime is sure to add.
 const PRIME_BITS: f64 = 30.9;
 
@@ -47,9 +47,7 @@ pub fn task(graph: &Arc<Graph>, request: Request, rival_seconds: f64) -> Task {
     let sweeps = (primes * size.terms / LANES as f64).ceil();
     let seconds_of = |order: &Order| sweeps * sweep_seconds(graph, order);
     let worth_spending = |order: &Order| {
-        let hopeless = order.width() >= HOPELESS_WIDTH;
-        let seconds = (seconds_of(order) / 6.0).min(rival_seconds / 6.0);
-        if hopeless { 0.0 } else { seconds.min(request.search_seconds) }
+        (seconds_of(order).min(rival_seconds) * SEARCH_SHARE).min(request.search_seconds)
     };
     let order = order::search(graph, route, worth_spending);
 
@@ -86,7 +84,7 @@ fn sweep_seconds(graph: &Graph, order: &Order) -> f64 {
     let seconds_per_entry = match order.width() {
         ..=14 => 0.7e-9,
         15..=18 => 1.0e-9,
-        _ => 2.5e-9,
+        _ => 3.2e-9,
     };
     passes * (order.entries() * seconds_per_entry + graph.vertex_count() as f64 * 10e-9)
 }

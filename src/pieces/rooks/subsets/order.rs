@@ -17,6 +17,8 @@ use crate::pieces::rooks::task::Route;
 const STEP_SECONDS: f64 = 2e-9;
 /// The steps that drawing a move, or a greedy look at an edge, counts as.
 const OVERHEAD_STEPS: usize = 20;
+/// No frontier this wide fits in any machine, even once annealing has narrowed it.
+const HOPELESS_WIDTH: u32 = 64;
 /// The furthest that one move takes a vertex.
 const REACH: usize = 48;
 /// Temperatures, as shares of the mean cost of a prefix.
@@ -41,8 +43,9 @@ pub fn search(graph: &Graph, route: Route, worth_spending: impl Fn(&Order) -> f6
         Route::Second => Order::following(graph, side.rev()),
     });
     let mut best = across.or_cheaper(down);
-    if best.width() > 4 {
-        best = best.or_cheaper(search.greedy());
+    best = search.greedy().into_iter().fold(best, Order::or_cheaper);
+    if best.width() >= HOPELESS_WIDTH {
+        return best;
     }
     // Rounds grow longer. Each tries a fresh start, then goes on from the best so far.
     let mut round_steps = 400 * graph.vertex_count();
@@ -52,11 +55,10 @@ pub fn search(graph: &Graph, route: Route, worth_spending: impl Fn(&Order) -> f6
         if steps < OVERHEAD_STEPS * graph.edge_count() {
             return best;
         }
-        let (until, mut start) = (search.steps + steps / 4, search.greedy());
-        while search.steps < until {
-            start = start.or_cheaper(search.greedy());
+        let tries = 1 + steps / 4 / search.greedy_steps();
+        if let Some(start) = (0..tries).filter_map(|_| search.greedy()).reduce(Order::or_cheaper) {
+            best = best.or_cheaper(search.anneal(start, steps));
         }
-        best = best.or_cheaper(search.anneal(start, steps));
         best = search.anneal(best.clone(), steps).or_cheaper(best);
         round_steps += round_steps / 2;
     }
@@ -115,13 +117,15 @@ struct Search<'a> {
 
 impl Search<'_> {
     /// From a random vertex, keeps finishing the frontier vertex with the fewest unswept neighbours.
-    fn greedy(&mut self) -> Order {
+    /// Gives up if the frontier grows hopeless.
+    fn greedy(&mut self) -> Option<Order> {
         let (graph, count) = (self.graph, self.graph.vertex_count());
-        self.steps += OVERHEAD_STEPS * (graph.edge_count() + count);
+        self.steps += self.greedy_steps();
         let mut unswept: Vec<usize> = (0..count).map(|vertex| graph.degree(vertex)).collect();
         let mut positions = vec![None; count];
         let (mut vertices, mut frontier) = (Vec::new(), BinaryHeap::new());
         let mut due = vec![self.random.random_range(0..count)];
+        let mut width = 0;
         while vertices.len() < count {
             let Some(vertex) = due.pop() else {
                 let Reverse((_, position)) = frontier.pop().expect("the graph is connected");
@@ -135,16 +139,25 @@ impl Search<'_> {
             }
             positions[vertex] = Some(vertices.len());
             vertices.push(vertex);
+            width += 1;
             graph.neighbours(vertex).for_each(|neighbour| unswept[neighbour] -= 1);
             for changed in graph.neighbours(vertex).chain([vertex]) {
                 match (positions[changed], unswept[changed]) {
                     (None, 0) => due.push(changed),
                     (Some(position), left @ 1..) => frontier.push(Reverse((left, position))),
-                    _ => {}
+                    (Some(_), 0) => width -= 1,
+                    (None, 1..) => {}
                 }
             }
+            if width >= HOPELESS_WIDTH {
+                return None;
+            }
         }
-        Order::new(graph, vertices)
+        Some(Order::new(graph, vertices))
+    }
+
+    fn greedy_steps(&self) -> usize {
+        OVERHEAD_STEPS * (self.graph.edge_count() + self.graph.vertex_count())
     }
 
     /// Moves random vertices for about `steps` steps, less and less willing to raise the cost.
