@@ -22,7 +22,7 @@ const HOPELESS_WIDTH: u32 = 64;
 /// The furthest that one move takes a vertex.
 const REACH: usize = 48;
 /// Temperatures, as shares of the mean cost of a prefix.
-const HOT: f64 = 1.0;
+const HOT: f64 = 4.0;
 const COLD: f64 = 0.05;
 
 /// The vertices in the order swept.
@@ -48,7 +48,7 @@ pub fn search(graph: &Graph, route: Route, worth_spending: impl Fn(&Order) -> f6
         return best;
     }
     // Rounds grow longer. Each tries a fresh start, then goes on from the best so far.
-    let mut round_steps = 400 * graph.vertex_count();
+    let mut round_steps = 4000 * graph.vertex_count();
     loop {
         let worth = (worth_spending(&best) / STEP_SECONDS) as usize;
         let steps = round_steps.min(worth.saturating_sub(search.steps) / 2);
