@@ -1,4 +1,4 @@
-//! Parallel exact counting on grids: Hamiltonian paths and cycles.
+//! Parallel exact counting on grids: Hamiltonian paths and cycles, queens and rooks.
 //!
 //! Describe a [`Board`](board::Board), put a [`Question`](run::Question) about it, and answer that
 //! with a [`Runner`](run::Runner), which holds the threads and the memory budget.
@@ -21,9 +21,11 @@ pub mod board;
 mod error;
 mod number;
 pub mod paths;
+pub mod pieces;
 pub mod queens;
 pub mod run;
 pub mod sequences;
+mod sweep;
 
 pub use error::{Error, Result};
 pub use num_bigint::BigUint;

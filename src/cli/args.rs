@@ -36,6 +36,8 @@ pub enum Command {
     Cycles(CyclesArgs),
     /// Count placements of n non-attacking queens on n×n, or find the heaviest
     Queens(QueensArgs),
+    /// Count placements of k non-attacking rooks, for every k
+    Rooks(RooksArgs),
     /// Compute an OEIS sequence as a b-file, or list the sequences
     Sequence(SequenceArgs),
     /// Recompute published values, and check the methods against each other
@@ -117,6 +119,18 @@ pub struct QueensArgs {
     /// BOARD holds integer weights: print the largest total under n queens
     #[arg(long, conflicts_with_all = ["unique", "colors", "format", "modulus", "shard", "dry_run", "double_check", "checkpoint"])]
     pub max_weight: bool,
+    #[command(flatten)]
+    pub count: CountArgs,
+}
+
+#[derive(Args)]
+pub struct RooksArgs {
+    /// Holes do not stop attacks: the classical rook polynomial
+    #[arg(long)]
+    pub through_holes: bool,
+    /// Count only the placements of K rooks
+    #[arg(long = "count", value_name = "K")]
+    pub rooks: Option<usize>,
     #[command(flatten)]
     pub count: CountArgs,
 }

@@ -41,6 +41,9 @@ pub fn main() -> ExitCode {
         Command::Queens(args) => {
             count::each_board(&args.count, output, |input| questions::queens(args, input))
         }
+        Command::Rooks(args) => {
+            count::each_board(&args.count, output, |input| questions::rooks(args, input))
+        }
         Command::Sequence(args) => sequence::run(args, output),
         Command::Verify(args) => verify::run(args, output),
         Command::Compare(args) => compare::run(args, output),

@@ -1,12 +1,13 @@
 //! Makes a question of a board and a command's options. No mark on the board is ignored.
 
-use gridcount::board::{Cell, Drawing, Graph, Lattice, Origin};
+use gridcount::board::{Board, Cell, Drawing, Graph, Lattice, Origin};
 use gridcount::paths::{Cycles, Method, Paths, Space};
+use gridcount::pieces::Rooks;
 use gridcount::queens::Queens;
 use gridcount::run::Question;
 use gridcount::{BigUint, Error, Result};
 
-use super::args::{CyclesArgs, EndArgs, QueensArgs, StepArgs};
+use super::args::{CyclesArgs, EndArgs, QueensArgs, RooksArgs, StepArgs};
 use super::boards::Input;
 
 /// All that a question about paths takes besides its board.
@@ -69,8 +70,16 @@ pub fn queens(args: &QueensArgs, input: Input) -> Result<Box<dyn Question>> {
     Ok(Box::new(Queens { board, placed, unique, colours, modulus }))
 }
 
+pub fn rooks(args: &RooksArgs, input: Input) -> Result<Box<dyn Question>> {
+    let drawing = chessboard("rooks", input)?;
+    refuse_queens("rooks", &drawing)?;
+    let (through_holes, count, modulus) =
+        (args.through_holes, args.rooks, args.count.modulus.clone());
+    Ok(Box::new(Rooks { board: drawing.board, through_holes, count, modulus }))
+}
+
 enum Ground {
-    Plain(gridcount::board::Board),
+    Plain(Board),
     Graph(Graph),
 }
 

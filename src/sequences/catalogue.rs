@@ -4,6 +4,7 @@ use super::Sequence;
 use crate::Result;
 use crate::board::{Board, Cell, Graph, Lattice, Moves, Wrap};
 use crate::paths::{Cycles, Paths, Space};
+use crate::pieces::Rooks;
 use crate::queens::Queens;
 
 macro_rules! sequence {
@@ -43,6 +44,7 @@ pub static SEQUENCES: &[Sequence] = &[
         unique: true,
         ..Queens::new(square(n))
     }),
+    sequence!("A002720", 0, "Placements of any number of rooks on n×n", |n| Rooks::new(square(n))),
     sequence!("A165134", 1, "Directed knight's paths on n×n", |n| Paths::new(moving(
         Moves::Knight,
         n

@@ -34,6 +34,8 @@ impl Cells {
 pub enum SizeLine {
     /// `n` or `rows cols`, if there is one.
     Optional,
+    /// `n` or `n n`, if there is one.
+    Square,
     /// `width height`.
     WidthHeight,
 }
@@ -65,7 +67,7 @@ impl<'a> Table<'a> {
 
         let read_row = |row: &&str| cells.of(row).try_for_each(&read_cell);
         let (first, size) = (table.rows[0], size_in(table.rows[0], size_line));
-        let fits_as_row = size_line == SizeLine::Optional && read_row(&first).is_ok();
+        let fits_as_row = size_line != SizeLine::WidthHeight && read_row(&first).is_ok();
         if size.is_none() {
             read_row(&first)?;
         }
@@ -181,7 +183,8 @@ fn size_in(line: &str, size_line: SizeLine) -> Option<[usize; 2]> {
     let numbers: Option<Vec<usize>> =
         Cells::Words.of(line).take(3).map(|word| word.parse().ok()).collect();
     match (&numbers?[..], size_line) {
-        (&[side], SizeLine::Optional) => Some([side, side]),
+        (&[side], SizeLine::Optional | SizeLine::Square) => Some([side, side]),
+        (&[rows, cols], SizeLine::Square) if rows == cols => Some([rows, cols]),
         (&[rows, cols], SizeLine::Optional) | (&[cols, rows], SizeLine::WidthHeight) => {
             Some([rows, cols])
         }

@@ -22,9 +22,8 @@ pub struct Weights {
 impl Source {
     /// The matrix of integers, with `#` for a hole, that this text holds.
     pub fn weights(&self) -> Result<Weights> {
-        let table = Table::find(self, Cells::Words, SizeLine::Optional, |word| {
-            self.weight(word).map(drop)
-        })?;
+        let table =
+            Table::find(self, Cells::Words, SizeLine::Square, |word| self.weight(word).map(drop))?;
         let table = table.check_is_one_board()?;
         let weights: Vec<_> =
             table.all_cells().map(|word| self.weight(word)).collect::<Result<_>>()?;
