@@ -24,6 +24,7 @@ pub mod paths;
 pub mod queens;
 pub mod run;
 pub mod sequences;
+pub mod sweep;
 
 pub use error::{Error, Result};
 pub use num_bigint::BigUint;

@@ -1,0 +1,99 @@
+//! Counts on any graph by a DP over the ways that a path can cross a moving frontier.
+//!
+//! Vertices are visited in some order, and each takes the edges that it still lacks. The frontier
+//! is the unvisited vertices next to a visited one. Later steps need only their degrees and how
+//! the strands between them pair up, so partial solutions that agree on that are counted together.
+//! This is the frontier method of Knuth's SIMPATH and DYNAHAM, and of TdZdd. A path is a cycle
+//! through an extra vertex, the apex.
+//!
+//! The degrees are the [`sweep`](crate::sweep)'s shape and the pairing is its detail ([`state`]),
+//! so moves ([`visit`]) and dead ends ([`outlook`]) are worked out once for all the pairings of a
+//! shape. The cost is exponential in the frontier's size, so the [`order`] matters most of all.
+
+mod beam;
+mod estimate;
+mod order;
+mod outlook;
+mod schedule;
+mod seeds;
+mod state;
+#[cfg(test)]
+mod tests;
+mod visit;
+
+use num_bigint::BigUint;
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::graph_problem::GraphProblem;
+use super::problem::Tally;
+use crate::Result;
+use crate::run::{Context, Counts, Forecast, Items, Plan};
+use crate::sweep::{Bits, Series};
+use order::Order;
+use schedule::Schedule;
+use state::MAX_NARROW_SLOTS;
+
+/// The plan, unless it is forecast to take over `within_seconds` on one thread. A `variant` visits
+/// the vertices in a really different order.
+pub fn plan(
+    problem: &GraphProblem,
+    tally: Tally,
+    variant: bool,
+    within_seconds: f64,
+) -> Result<Option<Plan>> {
+    let orbits = (tally == Tally::ByEnd).then(|| problem.end_orbits());
+    let sweeps = orbits.as_ref().map_or(1, Vec::len).max(1) as f64;
+    let Some(order) = order::choose(problem, sweeps, variant, within_seconds)? else {
+        return Ok(None);
+    };
+    let forecast =
+        Forecast { bytes: order.cost.bytes, core_seconds: sweeps * order.cost.seconds() };
+    let job = Job { problem: problem.clone(), order, orbits };
+    Ok(Some(Plan::new("frontier", Items::Sweep, forecast, move |_, context| {
+        if job.order.cost.slots <= MAX_NARROW_SLOTS {
+            job.run::<u64>(context)
+        } else {
+            job.run::<u128>(context)
+        }
+    })))
+}
+
+struct Job {
+    problem: GraphProblem,
+    order: Order,
+    /// For counts by end: the classes of like ends. Each takes a sweep with an end pinned in it.
+    orbits: Option<Vec<Vec<usize>>>,
+}
+
+impl Job {
+    fn run<Word: Bits>(&self, context: &Context) -> Result<Counts> {
+        let pins: Vec<Option<usize>> = match &self.orbits {
+            Some(orbits) => orbits.iter().map(|orbit| Some(orbit[0])).collect(),
+            None => vec![None],
+        };
+        let on_step = |sweep: usize, step: usize| {
+            context
+                .progress((sweep as f64 + self.order.cost.share_before(step)) / pins.len() as f64);
+        };
+        let label = self.label::<Word>();
+        let series = Series { sweeps: pins.len(), label: Some(&label), on_step: &on_step };
+        let finals = series.run(context, |sweep| {
+            let schedule = Schedule::<Word>::new(&self.problem, &self.order.vertices, pins[sweep]);
+            (schedule.root(), schedule)
+        })?;
+        let totals =
+            finals.into_iter().map(|states| states.into_iter().map(|(_, ways)| ways).sum());
+        let Some(orbits) = &self.orbits else { return Ok(totals.collect()) };
+        let mut counts = vec![BigUint::ZERO; self.problem.vertices()];
+        for (orbit, total) in orbits.iter().zip(totals) {
+            orbit.iter().for_each(|&vertex| counts[vertex].clone_from(&total));
+        }
+        Ok(counts)
+    }
+
+    /// Names what a saved layer depends on: the order, the pinned ends and the size of the mates.
+    fn label<Word: Bits>(&self) -> String {
+        let digest = xxh3_64(format!("{:?} {:?}", self.order.vertices, self.orbits).as_bytes());
+        format!("frontier, order {digest:016x}, {}-byte mates", Word::BYTES)
+    }
+}

@@ -1,0 +1,119 @@
+//! One step: a vertex takes the edges that it still lacks, and leaves the frontier.
+
+use std::marker::PhantomData;
+
+use super::outlook::Outlook;
+use super::state::{Joint, Mates, Shape, Slots, Splice, members};
+use crate::sweep::{Bits, Step};
+
+/// The slot of an extra vertex that joins the two ends of a path, making it a cycle.
+pub const APEX: u8 = 0;
+
+/// Whether the path may end at a vertex.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Through,
+    FixedEnd,
+    /// A free end of this colour may lie here.
+    MayEnd(usize),
+}
+
+/// The step that visits one vertex, for mates packed in a `Word`.
+pub struct Visit<Word> {
+    pub role: Role,
+    /// The vertex's slot, if it has one. A neighbour may take it over in the same step.
+    pub own: Slots,
+    /// The neighbours that are yet to be visited.
+    pub ahead: Slots,
+    /// The slots in use after the step, if they are all the vertices that remain.
+    pub remaining: Option<Slots>,
+    pub outlook: Outlook,
+    pub word: PhantomData<Word>,
+}
+
+impl<Word> Visit<Word> {
+    /// Emits every way to lay a piece of path from `joint` to one of `choices`.
+    #[inline]
+    fn extend(
+        &self,
+        shape: Shape,
+        joint: Joint,
+        choices: Slots,
+        emit: &mut impl FnMut(u64, Splice),
+    ) {
+        for slot in members(choices) {
+            let mut next = shape;
+            let other = next.attach(slot);
+            if next.tips != 0 {
+                emit(next.pack(), Splice::Join(joint, other));
+            } else if self.remaining == Some(next.full) {
+                emit(next.pack(), Splice::Finish);
+            }
+        }
+    }
+
+    /// `shape` with an end of the path on this vertex, if one may lie here.
+    #[inline]
+    fn ending(&self, mut shape: Shape) -> Option<Shape> {
+        match self.role {
+            Role::Through => return None,
+            Role::FixedEnd => {}
+            Role::MayEnd(colour) => shape.free[colour] = shape.free[colour].checked_sub(1)?,
+        }
+        Some(shape)
+    }
+}
+
+impl<Word: Bits> Step for Visit<Word> {
+    type Shape = u64;
+    type Detail = Word;
+    type Move = Splice;
+
+    #[inline]
+    fn moves(&self, packed: u64, mut emit: impl FnMut(u64, Splice)) {
+        let before = Shape::unpack(packed);
+        let shape =
+            Shape { tips: before.tips & !self.own, full: before.full & !self.own, ..before };
+        let (mut choices, may_pass) = (self.ahead & !shape.full, self.role != Role::FixedEnd);
+        if before.full & self.own != 0 {
+            if may_pass {
+                emit(shape.pack(), Splice::Keep);
+            }
+        } else if before.tips & self.own != 0 {
+            let joint = Joint { slot: self.own.trailing_zeros() as u8, was_tip: true };
+            if let Some(ended) = self.ending(shape) {
+                self.extend(ended, joint, 1 << APEX, &mut emit);
+            }
+            if may_pass {
+                self.extend(shape, joint, choices, &mut emit);
+            }
+        } else {
+            if let Some(mut ended) = self.ending(shape) {
+                let joint = ended.attach(APEX);
+                self.extend(ended, joint, choices, &mut emit);
+            }
+            for first in members(if may_pass { choices } else { 0 }) {
+                choices ^= 1 << first;
+                let mut half_done = shape;
+                let joint = half_done.attach(first);
+                self.extend(half_done, joint, choices, &mut emit);
+            }
+        }
+    }
+
+    #[inline]
+    fn follow(&self, splice: Splice, mates: Word) -> Option<Word> {
+        Mates::spliced(mates, splice)
+    }
+
+    #[inline]
+    fn is_viable(&self, shape: u64) -> bool {
+        self.outlook.allows(Shape::unpack(shape))
+    }
+
+    #[inline]
+    fn group(&self, shape: u64) -> u64 {
+        let untouched = !(self.own | self.ahead | 1 << APEX) & ((1 << super::state::MAX_SLOTS) - 1);
+        shape & Shape { tips: untouched, full: untouched, free: [0; 2] }.pack()
+    }
+}

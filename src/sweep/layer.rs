@@ -1,0 +1,107 @@
+//! The states between two steps, and their saved form.
+
+use std::io::{self, Read, Write};
+
+use num_bigint::BigUint;
+
+use super::bits::Bits;
+use super::page::{Page, Sizes};
+
+/// The pages of some whole groups of states.
+#[derive(Default)]
+pub struct Bucket {
+    pub pages: Vec<Page>,
+}
+
+impl Bucket {
+    pub fn bytes(&self) -> usize {
+        self.pages.iter().map(Page::bytes).sum()
+    }
+}
+
+/// States with their counts, in buckets by the groups of the next step.
+pub struct Layer {
+    pub steps_done: usize,
+    pub states: usize,
+    pub buckets: Vec<Bucket>,
+}
+
+impl Layer {
+    /// One way to be in `shape` with a zero detail.
+    pub fn root<Shape: Bits>(shape: Shape) -> Self {
+        let sizes = Sizes { detail: 0, count: 1 };
+        let mut page = Page::new(sizes.least_page_bytes::<Shape>());
+        page.append(shape, &[0u64], sizes, |_, count| count[0] = 1);
+        Self { steps_done: 0, states: 1, buckets: vec![Bucket { pages: vec![page] }] }
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.buckets.iter().map(Bucket::bytes).sum()
+    }
+
+    /// The shape and count of each state.
+    pub fn counts<Shape: Bits>(&self) -> Vec<(Shape, BigUint)> {
+        let pages = self.buckets.iter().flat_map(|bucket| &bucket.pages);
+        let mut counts = Vec::with_capacity(self.states);
+        for record in pages.flat_map(Page::records) {
+            counts.extend(record.entries::<u128>().map(|(_, count)| {
+                (record.shape, BigUint::from_bytes_le(&count[..record.sizes.count]))
+            }));
+        }
+        counts
+    }
+
+    pub fn write(&self, file: &mut dyn Write) -> io::Result<()> {
+        write_number(file, self.steps_done)?;
+        write_number(file, self.states)?;
+        write_list(file, &self.buckets, |bucket, file| {
+            write_list(file, &bucket.pages, |page, file| {
+                write_number(file, page.0.len())?;
+                file.write_all(&page.0)
+            })
+        })
+    }
+
+    /// Reads what [`Self::write`] wrote. `claim` hears each page's size before it is allocated.
+    pub fn read(file: &mut dyn Read, claim: &impl Fn(usize) -> io::Result<()>) -> io::Result<Self> {
+        let read_page = |file: &mut dyn Read| {
+            let bytes = read_number(file)?;
+            claim(bytes)?;
+            let mut page = vec![0; bytes];
+            file.read_exact(&mut page).map(|()| Page(page))
+        };
+        Ok(Self {
+            steps_done: read_number(file)?,
+            states: read_number(file)?,
+            buckets: read_list(file, |file| Ok(Bucket { pages: read_list(file, read_page)? }))?,
+        })
+    }
+}
+
+fn write_number(file: &mut dyn Write, number: usize) -> io::Result<()> {
+    file.write_all(&(number as u64).to_le_bytes())
+}
+
+fn read_number(file: &mut dyn Read) -> io::Result<usize> {
+    let mut bytes = [0; 8];
+    file.read_exact(&mut bytes)?;
+    usize::try_from(u64::from_le_bytes(bytes)).map_err(io::Error::other)
+}
+
+/// Writes the number of `items`, and then each.
+pub fn write_list<T>(
+    file: &mut dyn Write,
+    items: &[T],
+    write: impl Fn(&T, &mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    write_number(file, items.len())?;
+    items.iter().try_for_each(|item| write(item, file))
+}
+
+/// Reads what [`write_list`] wrote.
+pub fn read_list<T>(
+    file: &mut dyn Read,
+    read: impl Fn(&mut dyn Read) -> io::Result<T>,
+) -> io::Result<Vec<T>> {
+    (0..read_number(file)?).map(|_| read(file)).collect()
+}

@@ -1,0 +1,64 @@
+//! A layer-by-layer DP over hashed states.
+//!
+//! With ways₀(root) = 1,
+//!
+//! ```text
+//! waysᵢ₊₁(t) = Σ weight · waysᵢ(s)    over the moves (s → t, weight) of step i.
+//! ```
+//!
+//! The obvious way, one hash table for a layer, misses the cache on every move. Here a state is a
+//! **shape**, which decides its moves, and a **detail**, which they carry along. The states of one
+//! shape form a **block**. Moves are found once for a block, and a new block is merged from the few
+//! that lead to it, in a table of its own size. Counts are exact, and as long as they need to be.
+//!
+//! A [`Step`] describes all that, and a [`Series`] runs it; [`Problem`] and [`count`] are a short
+//! form for states without details. Keeping the problem apart from the engine follows TdZdd
+//! (Iwashita and Minato).
+
+mod advance;
+mod bits;
+mod budget;
+mod layer;
+mod numbering;
+mod output;
+mod page;
+mod plain;
+mod series;
+mod sums;
+#[cfg(test)]
+mod tests;
+mod worker;
+
+pub use bits::Bits;
+pub use plain::{Problem, count, step_bytes};
+pub use series::{Finals, Series};
+
+/// The way from one layer of states to the next.
+pub trait Step: Sync {
+    /// The part of a state that decides its moves.
+    type Shape: Bits;
+    /// The rest of a state. It starts as zero, and its leading zero bytes take no memory.
+    type Detail: Bits;
+    /// What a move does to details.
+    type Move: Copy;
+
+    /// Calls `emit` with each move from `shape` and the shape that it leads to.
+    fn moves(&self, shape: Self::Shape, emit: impl FnMut(Self::Shape, Self::Move));
+
+    /// What a move makes of `detail`, unless it is barred there.
+    fn follow(&self, how: Self::Move, detail: Self::Detail) -> Option<Self::Detail>;
+
+    /// The number of ways to make a move.
+    fn weight(_how: Self::Move) -> u64 {
+        1
+    }
+
+    /// Whether a shape that this step leads to is worth keeping.
+    fn is_viable(&self, _shape: Self::Shape) -> bool {
+        true
+    }
+
+    /// Something that any two shapes share if they have moves to one shape, such as the part that
+    /// the step leaves alone. Groups take the step apart from each other, so finer ones are faster.
+    fn group(&self, shape: Self::Shape) -> u64;
+}

@@ -1,0 +1,64 @@
+//! A hash table that numbers distinct keys in order of arrival.
+
+use std::hint::select_unpredictable;
+
+use super::bits::Bits;
+use super::budget::Budget;
+use crate::Result;
+
+const VACANT: u32 = u32::MAX;
+/// Up to this many keys, a sparser table still fits in cache, and saves mispredicted probes.
+const CACHED_KEYS: usize = 1 << 13;
+
+/// Open addressing with linear probing. The slots hold numbers, and the keys lie side by side.
+#[derive(Default)]
+pub struct Numbering<Key> {
+    slots: Vec<u32>,
+    keys: Vec<Key>,
+}
+
+/// A [`Numbering`] in use, with room for a fixed number of keys.
+pub struct Table<'a, Key> {
+    slots: &'a mut [u32],
+    keys: &'a mut [Key],
+    len: usize,
+}
+
+impl<Key: Bits> Numbering<Key> {
+    /// An empty table that may be asked for a number `most` times.
+    #[inline]
+    pub fn table(&mut self, most: usize, budget: &Budget) -> Result<Table<'_, Key>> {
+        let slots = (most * if most <= CACHED_KEYS { 4 } else { 1 } + most / 4).next_power_of_two();
+        budget.lengthen(&mut self.slots, slots)?;
+        budget.lengthen(&mut self.keys, most)?;
+        let slots = &mut self.slots[..slots];
+        slots.fill(VACANT);
+        Ok(Table { slots, keys: &mut self.keys, len: 0 })
+    }
+}
+
+impl<'a, Key: Bits> Table<'a, Key> {
+    /// The number of `key`. Whether a key is new is a coin toss, so no branch depends on it: the
+    /// key is written in the next free place in any case, and a vacant slot stands for that place.
+    #[inline]
+    pub fn number(&mut self, key: Key) -> usize {
+        self.keys[self.len] = key;
+        let mut place = (key.scrambled() >> 32) as usize;
+        loop {
+            let slot = &mut self.slots[place & (self.slots.len() - 1)];
+            let is_new = *slot == VACANT;
+            let number = select_unpredictable(is_new, self.len, *slot as usize);
+            if self.keys[number] == key {
+                *slot = number as u32;
+                self.len += usize::from(is_new);
+                return number;
+            }
+            place += 1;
+        }
+    }
+
+    /// The keys, by number.
+    pub fn into_keys(self) -> &'a [Key] {
+        &self.keys[..self.len]
+    }
+}

@@ -1,0 +1,161 @@
+//! The engine against a map of big integers, and its memory budget and saved states.
+
+use std::collections::BTreeMap;
+
+use num_bigint::BigUint;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::run::{Runner, Settings};
+use crate::{Error, Result};
+
+fn runner(threads: usize) -> Runner {
+    Runner::new(Settings { threads: Some(threads), ..Settings::default() }).unwrap()
+}
+
+/// Arbitrary moves, which change a shape only in its lowest `touched` bits and then rotate it.
+#[derive(Debug, Clone, Copy)]
+struct Shuffle {
+    seed: u64,
+    shape_bits: u32,
+    touched: u32,
+    details: u64,
+    weight_bits: u32,
+}
+
+impl Step for Shuffle {
+    type Shape = u64;
+    type Detail = u128;
+    type Move = u64;
+
+    fn moves(&self, shape: u64, mut emit: impl FnMut(u64, u64)) {
+        for choice in 0..4 {
+            let noise = (self.seed ^ shape << 2 ^ choice).scrambled();
+            let changed = shape ^ noise & ((1 << self.touched) - 1);
+            let rotated = changed >> 3 | (changed & 7) << (self.shape_bits - 3);
+            emit(rotated, noise >> (64 - self.weight_bits));
+        }
+    }
+
+    fn follow(&self, how: u64, detail: u128) -> Option<u128> {
+        let noise = (detail ^ u128::from(how)).scrambled();
+        (!noise.is_multiple_of(11)).then(|| u128::from(noise % self.details) << (noise >> 63 << 6))
+    }
+
+    fn weight(how: u64) -> u64 {
+        how
+    }
+
+    fn is_viable(&self, shape: u64) -> bool {
+        shape % 13 != 5
+    }
+
+    fn group(&self, shape: u64) -> u64 {
+        shape >> self.touched
+    }
+}
+
+impl Shuffle {
+    fn steps(self, count: usize) -> impl ExactSizeIterator<Item = Self> {
+        (0..count).map(move |index| Self { seed: self.seed.wrapping_add(index as u64), ..self })
+    }
+
+    fn naively(self, root: u64, steps: usize) -> Finals<u64> {
+        let mut layer = BTreeMap::from([((root, 0), BigUint::from(1u8))]);
+        for step in self.steps(steps) {
+            for ((shape, detail), ways) in std::mem::take(&mut layer) {
+                step.moves(shape, |next, how| {
+                    let is_kept = how > 0 && step.is_viable(next);
+                    if let Some(detail) = step.follow(how, detail).filter(|_| is_kept) {
+                        *layer.entry((next, detail)).or_default() += &ways * how;
+                    }
+                });
+            }
+        }
+        sorted(layer.into_iter().map(|((shape, _), ways)| (shape, ways)).collect())
+    }
+}
+
+fn sorted<Shape: Bits>(mut finals: Finals<Shape>) -> Finals<Shape> {
+    finals.sort();
+    finals
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 24,
+        rng_seed: RngSeed::Fixed(5),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn agrees_with_a_map_at_every_counter_width(
+        seed: u64,
+        shape_bits in 4..=12u32,
+        touched in 3..=12u32,
+        weight_bits in prop::sample::select(&[2, 8, 20, 64]),
+        steps in 0..14usize,
+        threads in 1..5usize,
+    ) {
+        let (touched, details) = (touched.min(shape_bits), 1 << (12 - shape_bits));
+        let shuffle = Shuffle { seed, shape_bits, touched, details, weight_bits };
+        let mut finals = runner(threads).install(|context| {
+            let series = Series { sweeps: 1, label: None, on_step: &|_, _| () };
+            series.run(context, |_| (1, shuffle.steps(steps)))
+        })?;
+        prop_assert_eq!(sorted(finals.remove(0)), shuffle.naively(1, steps));
+    }
+}
+
+/// Strings of digits, by their sum weighted with `place`. A 1 can be written in three ways.
+struct Digits {
+    length: usize,
+    place: fn(usize) -> u128,
+}
+
+impl Problem for Digits {
+    type State = u128;
+
+    fn root(&self) -> u128 {
+        0
+    }
+
+    fn steps(&self) -> usize {
+        self.length
+    }
+
+    fn successors(&self, step: usize, sum: u128, mut emit: impl FnMut(u128, u64)) {
+        emit(sum, 1);
+        emit(sum + (self.place)(step), 3);
+    }
+}
+
+fn count_digits(problem: &Digits, runner: &Runner) -> Result<Finals<u128>> {
+    runner.install(|context| count(problem, context, drop)).map(sorted)
+}
+
+#[test]
+fn a_plain_problem_agrees_with_an_array() {
+    for (length, threads) in [(0, 1), (20, 2), (50, 1), (120, 3)] {
+        let mut expected = vec![BigUint::from(1u8)];
+        for place in 1..=length {
+            expected.resize(expected.len() + place, BigUint::ZERO);
+            for sum in (place..expected.len()).rev() {
+                expected[sum] = &expected[sum] + &expected[sum - place] * 3u8;
+            }
+        }
+        let problem = Digits { length, place: |step| (step as u128 + 1) << 60 };
+        let expected = (0..).map(|sum| sum << 60).zip(expected).collect();
+        assert_eq!(count_digits(&problem, &runner(threads)), Ok(expected));
+    }
+}
+
+#[test]
+fn stops_at_the_memory_budget_and_says_where() {
+    let problem = Digits { length: 60, place: |step| 1 << step };
+    let runner = Runner::new(Settings { memory: Some(20_000_000), ..Settings::default() }).unwrap();
+    let Err(Error::TooLarge(message)) = count_digits(&problem, &runner) else { panic!("it fit") };
+    assert!(message.contains(" of 60, with "), "{message}");
+}
