@@ -85,8 +85,12 @@ fn larger_boards_keep_their_counts_when_turned_or_asked_for_one() {
         (40, 50, 0.98, true),
     ];
     for (seed, (rows, cols, open, through_holes)) in (0..).zip(shapes) {
-        let rooks =
-            Rooks { board: random_board(rows, cols, open, seed), through_holes, count: None, modulus: None };
+        let rooks = Rooks {
+            board: random_board(rows, cols, open, seed),
+            through_holes,
+            count: None,
+            modulus: None,
+        };
         let counts = checked(&rooks, &runner);
         let turned = Rooks { board: Symmetry::TRANSPOSE.board(&rooks.board), ..rooks.clone() };
         assert_eq!(turned.counts(&runner).unwrap(), counts);
@@ -98,7 +102,12 @@ fn larger_boards_keep_their_counts_when_turned_or_asked_for_one() {
 
 #[test]
 fn threads_that_share_a_table_agree_with_one_thread() {
-    let rooks = Rooks { board: random_board(20, 20, 0.5, 2), through_holes: true, count: None, modulus: None };
+    let rooks = Rooks {
+        board: random_board(20, 20, 0.5, 2),
+        through_holes: true,
+        count: None,
+        modulus: None,
+    };
     let on =
         |threads| Runner::new(Settings { threads: Some(threads), ..Settings::default() }).unwrap();
     assert!(
@@ -111,7 +120,8 @@ fn threads_that_share_a_table_agree_with_one_thread() {
 #[test]
 fn a_board_without_its_diagonal_counts_derangements() {
     let board = Board::from_fn(120, 120, |cell| cell.row != cell.col);
-    let counts = checked(&Rooks { board, through_holes: true, count: None, modulus: None }, &runner());
+    let counts =
+        checked(&Rooks { board, through_holes: true, count: None, modulus: None }, &runner());
     let step =
         |(before, last): (BigUint, BigUint), n: u32| (last.clone(), (before + last) * (n - 1));
     assert_eq!(counts[120], (2..=120).fold((1u8.into(), 0u8.into()), step).1);
@@ -152,7 +162,12 @@ fn huge_boards_give_a_few_rooks_and_refuse_the_rest() {
 #[test]
 fn refuses_to_pass_the_memory_budget() {
     let runner = Runner::new(Settings { memory: Some(100_000), ..Settings::default() }).unwrap();
-    let rooks = Rooks { board: random_board(22, 22, 0.5, 1), through_holes: true, count: None, modulus: None };
+    let rooks = Rooks {
+        board: random_board(22, 22, 0.5, 1),
+        through_holes: true,
+        count: None,
+        modulus: None,
+    };
     assert!(matches!(rooks.plan(&runner), Err(Error::TooLarge(_))));
 }
 

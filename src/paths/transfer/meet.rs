@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::counter::Lane;
 use super::course::{LEFT, RIGHT};
+use super::kernel::Tile;
 use super::layer::Layer;
 use super::layout::Block;
 use super::rule::{BLUE, NONE, RED};
@@ -42,14 +43,11 @@ pub fn meet<L: Lane, const N: usize>(
                     for (j, below) in lower.limbs(blocks[1], [row, column]).enumerate() {
                         let Some(below) = below else { continue };
                         sums.resize(sums.len().max(i + j + 1), WideSum::default());
-                        let mut sum = sums[i + j];
-                        for y in 0..lefts.len() {
-                            for x in 0..rights.len() {
-                                let weighted = above[y].0[x].to_i64() * i64::from(weights[y][x]);
-                                sum.add(i128::from(weighted) * i128::from(below[y].0[x].to_i64()));
-                            }
-                        }
-                        sums[i + j] = sum;
+                        sums[i + j] = sums[i + j].plus_products(
+                            [above, below],
+                            &weights[..lefts.len()],
+                            rights.len(),
+                        );
                     }
                 }
             }
@@ -100,13 +98,25 @@ struct WideSum {
 }
 
 impl WideSum {
-    fn add(&mut self, product: i128) {
-        let wrapped;
-        (self.low, wrapped) = self.low.overflowing_add(product);
-        if wrapped {
-            std::hint::cold_path();
-            self.wraps += product.signum() as i64;
+    /// Adds the weighted products of two tiles' first `cols` columns.
+    fn plus_products<L: Lane, const N: usize>(
+        mut self,
+        [above, below]: [&Tile<L, N>; 2],
+        weights: &[[i8; N]],
+        cols: usize,
+    ) -> Self {
+        for ((above, below), weights) in above.iter().zip(below).zip(weights) {
+            for ((a, b), &weight) in above.0.iter().zip(&below.0).zip(&weights[..cols]) {
+                let product = i128::from(a.to_i64() * i64::from(weight)) * i128::from(b.to_i64());
+                let wrapped;
+                (self.low, wrapped) = self.low.overflowing_add(product);
+                if wrapped {
+                    std::hint::cold_path();
+                    self.wraps += product.signum() as i64;
+                }
+            }
         }
+        self
     }
 
     fn value(self) -> BigInt {
