@@ -29,3 +29,7 @@ mod sweep;
 
 pub use error::{Error, Result};
 pub use num_bigint::BigUint;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/architecture.md")]
+struct ArchitectureExample;

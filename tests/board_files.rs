@@ -36,6 +36,8 @@ fn every_form_of_a_picture_reads_the_same() {
         "\"1\";\"1\";\"1\";\"1\"\n\"1\";\"1\";\"0\";\"1\"\n\"1\";\"1\";\"1\";\"1\"",
         ",1,1,,1,1\n,1,1,,0,1\n,1,1,,1,1",
         "\t1\t1\t1\t1\n\t1\t1\t0\t1\n\t1\t1\t1\t1",
+        "sep=;\n1;1;1;1\n1;1;0;1\n1;1;1;1",
+        "Grid 3 x 4\n....\n..#.\n....",
         "Test\n....\n..#.\n....",
         "# Level 12\nby the café,,,\n\n3 4\n....\n..#.\n....",
     ] {
@@ -103,6 +105,8 @@ fn refusals_name_the_place_and_the_cause() {
         ("....\n..%.", &["line 2, column 3", "%"]),
         ("..ab\n....\n....", &["line 1, column 3"]),
         ("xxax\n....\n....", &["line 1, column 3"]),
+        ("S... top row\n....\n....", &["line 1, column 6"]),
+        ("about 1,1,1,1\n1,1,1,1", &["line 1, column 1"]),
         ("oooo\n....\n....", &["line 1, column 1"]),
         ("1,1,NA,1\n1,1,1,1", &["line 1, column 5"]),
         ("....\n....\nThe end", &["line 3, column 1"]),
@@ -127,7 +131,7 @@ fn refusals_name_the_place_and_the_cause() {
 #[test]
 fn weights_are_integers_or_holes() {
     let weights = |text| Source::new("board.txt", text).weights();
-    for text in ["-5 12\n# 0", "Prices\n2\n−5;+12\nx;0\n"] {
+    for text in ["-5 12\n# 0", "Prices\n2\n−5.0;+12\nx;0\n"] {
         let read = weights(text).unwrap();
         assert_eq!((read.weights, read.board.open_count()), (vec![-5, 12, 0, 0], 3));
     }

@@ -190,10 +190,10 @@ fn long_strips_are_exact() {
 
 #[test]
 fn less_memory_falls_back_to_narrower_residues_and_then_refuses() {
-    let paths = Paths::new(Board::rectangle(15, 15));
+    let paths = Paths { method: Method::Transfer, ..Paths::new(Board::rectangle(15, 15)) };
     let published: BigUint = "14527222735920532980525200234503048".parse().unwrap();
     let mut moduli_counts = Vec::new();
-    for megabytes in (1..=40).rev().map(|step| 4 * step) {
+    for megabytes in (1..=60).rev().map(|step| 4 * step) {
         let runner =
             Runner::new(Settings { memory: Some(megabytes * 1_000_000), ..Settings::default() })
                 .unwrap();

@@ -50,12 +50,15 @@ fn stored(name: &str) -> TempDir {
 }
 
 /// The folders under `tests/stored/v1`, and the commands that left them.
-const STORED: [(&str, &str); 5] = [
+const STORED: [(&str, &str); 8] = [
     ("search", "paths 7 --method dfs"),
+    ("queens", "queens 14"),
     ("residues", "paths 12 --shard 0/1"),
-    ("sweep", "paths 5x60"),
-    ("sweep-residue", "cycles 6x40 --mod 1000000007"),
+    ("sweep", "cycles 5x60"),
+    ("sweep-paths", "paths 4x7"),
+    ("sweep-residue", "paths 4x40 --start 0,0 --end 0,39 --mod 1000000007"),
     ("by-start", "paths 6 --by-start"),
+    ("frontier", "cycles 4x9 --wrap torus --method frontier"),
 ];
 
 #[test]
@@ -105,7 +108,7 @@ fn stored_checkpoints_still_resume() {
 #[test]
 fn fresh_ignores_saved_work() {
     let resumed = |option| {
-        finish(&format!("paths 5x60 --json {option}"), stored("sweep").path()).json()["resumed"]
+        finish(&format!("cycles 5x60 --json {option}"), stored("sweep").path()).json()["resumed"]
             .clone()
     };
     assert_eq!([resumed(""), resumed("--fresh")], [true, false]);
@@ -138,7 +141,7 @@ fn cut_corrupt_and_foreign_files_are_passed_over() {
 #[test]
 fn another_problem_leaves_a_checkpoint_alone() {
     let folder = stored("sweep");
-    let reply = finish("paths 5x60 --start 0,0 --json", folder.path());
+    let reply = finish("cycles 5x62 --json", folder.path());
     assert_eq!((&reply.json()["resumed"], files(folder.path()).len()), (&false.into(), 1));
 }
 

@@ -95,7 +95,7 @@ fn refusals_have_their_status_and_name_the_cause() {
         ("queens 4x4x4", 2, "flat board"),
         ("queens 8 --max-weight", 2, "file of weights"),
         ("queens 33", 3, "32"),
-        ("paths 10x10x10", 3, "memory"),
+        ("paths 10x10x10", 3, "frontier"),
         ("paths 40", 3, "memory"),
         ("paths 20 --memory 100MB", 3, "100 MB"),
         ("paths 10 --method subset", 3, "cells"),

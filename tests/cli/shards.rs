@@ -107,6 +107,10 @@ fn stored_shards_still_merge() {
     for (name, line, expected) in [
         ("transfer", "paths 12", "6905329711608694708440"),
         ("dfs", "paths 7 --method dfs", "27070560"),
+        ("dfs-graph", "cycles 6 --moves knight --method dfs", "9862"),
+        ("queens", "queens 14", "365596"),
+        ("queens-unique", "queens 12 --unique", "1787"),
+        ("two-colours", "queens 11 --colors 2", "2732488"),
     ] {
         let first = fs::read_to_string(format!("{stored}/{name}.json")).unwrap();
         assert_eq!(merge(&[first, shard(line, 1, 2)]).text(), expected);

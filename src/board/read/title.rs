@@ -5,7 +5,9 @@ use super::table::Cells;
 
 /// Whether `line`, above a board `width` cells wide, is a title.
 pub fn is_title(line: &str, width: usize) -> bool {
-    has_words(line) && !resembles_row(line, width)
+    // Excel names a file's separator in a first line like this.
+    line.starts_with("sep=")
+        || (has_words(line) && !resembles_row(line, width) && !holds_row(line, width))
 }
 
 fn is_foreign_letter(c: char) -> bool {
@@ -19,12 +21,31 @@ pub fn has_words(line: &str) -> bool {
         && line.split(|c: char| !c.is_alphabetic()).any(is_word)
 }
 
+fn is_drawn(c: char) -> bool {
+    matches!(c, '.' | '#' | '*')
+}
+
+fn is_like_cells(text: &&str) -> bool {
+    text.chars().all(|c| is_drawn(c) || c.is_ascii_digit() || c == '-')
+}
+
+/// Whether `line` is a row in which some cells are mistyped.
 fn resembles_row(line: &str, width: usize) -> bool {
-    let is_drawn = |c: char| matches!(c, '.' | '#' | '*');
-    let is_cell = |cell: &&str| cell.chars().all(|c| is_drawn(c) || c.is_ascii_digit() || c == '-');
     let is_one_drawn_word = Cells::Words.of(line).count() == 1 && line.contains(is_drawn);
     [Cells::Characters, Cells::Words].into_iter().any(|cells| {
-        let like_cells = cells.of(line).filter(is_cell).count();
+        let like_cells = cells.of(line).filter(is_like_cells).count();
         cells.of(line).count() == width && (is_one_drawn_word || 2 * like_cells > width)
     })
+}
+
+/// Whether `line` is a whole row with a remark beside it. Short rows look like a title's numbers.
+fn holds_row(line: &str, width: usize) -> bool {
+    let is_symbol = |c: char| is_drawn(c) || "01sexqSEXQ".contains(c);
+    let is_row = |word: &str| {
+        word.len() == width && word.chars().all(is_symbol) && !word.chars().all(char::is_alphabetic)
+    };
+    let cells = Cells::Words
+        .of(line)
+        .filter(|word| is_like_cells(word) || (word.len() == 1 && word.contains(is_symbol)));
+    (width > 2 && Cells::Words.of(line).any(is_row)) || (width > 3 && cells.count() >= width)
 }

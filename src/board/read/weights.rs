@@ -41,12 +41,18 @@ impl Source {
         if matches!(word, "#" | "*" | "x" | "X") {
             return Ok(None);
         }
-        word.replace('−', "-").parse().map(Some).map_err(|error: std::num::ParseIntError| {
-            let fault = match error.kind() {
-                PosOverflow | NegOverflow => "is too large for a weight, which has 64 bits",
-                _ => "is not an integer weight, or # for a hole",
-            };
-            self.error_at(word, format!("{} {fault}", quoted(word)))
-        })
+        // Spreadsheets write 12 as 12.0.
+        let whole = word
+            .split_once('.')
+            .filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'));
+        whole.map_or(word, |(whole, _)| whole).replace('−', "-").parse().map(Some).map_err(
+            |error: std::num::ParseIntError| {
+                let fault = match error.kind() {
+                    PosOverflow | NegOverflow => "is too large for a weight, which has 64 bits",
+                    _ => "is not an integer weight, or # for a hole",
+                };
+                self.error_at(word, format!("{} {fault}", quoted(word)))
+            },
+        )
     }
 }

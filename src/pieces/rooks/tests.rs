@@ -89,7 +89,8 @@ fn wide_tables_agree_with_the_class_sweep_however_they_are_shared() {
     let board = Board::from_fn(17, 18, |Cell { row, col }| col != row % 3);
     let graph = Arc::new(Graph::of(&board, true).components().remove(0));
     let sets = InstructionSet::available().into_iter().cycle();
-    let crews = [(1, None), (2, None), (3, Some(3_000_000)), (2, Some(3_000_000))];
+    // Room for the program itself and 3 MB, which is too little for a table each.
+    let crews = [(1, None), (2, None), (3, Some(18_100_000)), (2, Some(18_100_000))];
     for ((threads, memory), instructions) in crews.into_iter().zip(sets) {
         let settings =
             Settings { threads: Some(threads), memory, instructions, ..Settings::default() };
