@@ -14,6 +14,7 @@ mod question;
 mod runner;
 mod seal;
 mod shard;
+mod solutions;
 mod units;
 
 pub use checkpoint::Checkpoints;
@@ -24,4 +25,6 @@ pub use plan::{Counts, Forecast, Items, Plan};
 pub use question::{Question, joined};
 pub use runner::{Runner, Settings};
 pub use shard::{Merged, Shard, ShardResult, merge};
+pub(crate) use solutions::{Filtered, no_unique_samples, random_ranks};
+pub use solutions::{Search, Solution, Solvable, Step};
 pub use units::{Bytes, Seconds};
