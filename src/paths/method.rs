@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 
 use super::graph_problem::GraphProblem;
 use super::problem::{Problem, Tally};
-use super::transfer::Transfer;
+use super::transfer::{Goal, Transfer};
 use super::{dfs, frontier, subset};
 use crate::board::Board;
 use crate::run::{Plan, Runner};
@@ -143,21 +143,49 @@ impl Task {
 
     fn transfer(&self, tally: Tally, variant: bool) -> Result<Transfer> {
         match self {
-            Self::Plane(problem) => Transfer::new(problem, tally, variant),
+            Self::Plane(problem) => Transfer::new(problem, Goal::Count(tally), variant),
             Self::Graph(_) => Err(Error::Input(
                 "--method transfer takes only flat boards with grid moves and no --wrap; try --method frontier".into(),
             )),
         }
     }
 
-    fn board(&self) -> Option<&Board> {
+    pub fn board(&self) -> Option<&Board> {
         if let Self::Plane(problem) = self { Some(&problem.board) } else { None }
     }
 
-    fn graph(&self) -> Result<Cow<'_, GraphProblem>> {
+    pub fn graph(&self) -> Result<Cow<'_, GraphProblem>> {
         match self {
             Self::Plane(problem) => problem.on_graph().map(Cow::Owned),
             Self::Graph(problem) => Ok(Cow::Borrowed(problem)),
         }
+    }
+}
+
+/// Plans the parts of a count that is put together from others, which must all be exact.
+#[derive(Clone, Copy)]
+pub struct Planner<'a> {
+    pub method: Method,
+    /// Whether the plans are for a double check.
+    pub variant: bool,
+    pub runner: &'a Runner,
+}
+
+impl Planner<'_> {
+    pub fn total(self, task: &Task) -> Result<Plan> {
+        let is_free = self.variant
+            || self.method == Method::Auto
+            || (self.method == Method::Transfer && task.board().is_none());
+        match is_free {
+            true => task.fastest(Tally::Total, self.variant, self.runner, |transfer| {
+                transfer.plan(None, self.runner)
+            }),
+            false => task.plan(self.method, Tally::Total, None, self.runner),
+        }
+    }
+
+    /// The solutions that a half turn keeps, by the transfer matrix.
+    pub fn half_turn(self, problem: &Problem) -> Result<Plan> {
+        Transfer::new(problem, Goal::HalfTurn, self.variant)?.plan(None, self.runner)
     }
 }

@@ -4,12 +4,17 @@ mod dfs;
 mod frontier;
 mod graph_problem;
 mod method;
+mod numbered;
 mod problem;
 mod question;
+mod route;
+mod solutions;
 mod space;
 mod subset;
 mod transfer;
+mod unique;
 
 pub use method::Method;
+pub use numbered::Numbered;
 pub use question::{Cycles, Paths};
 pub use space::Space;

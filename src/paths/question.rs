@@ -3,9 +3,10 @@
 use num_bigint::BigUint;
 use serde_json::{Value, json};
 
-use super::method::{Method, Task};
+use super::method::{Method, Planner, Task};
 use super::problem::Tally;
 use super::space::Space;
+use super::unique;
 use crate::board::Board;
 use crate::run::{Plan, Question, Runner, joined};
 use crate::{Error, Result};
@@ -24,6 +25,8 @@ pub struct Paths<S: Space = Board> {
     pub end: Option<S::Vertex>,
     /// Count a path and its reverse once. It matters only if no end is fixed or tallied.
     pub undirected: bool,
+    /// On a plain board, count once the paths that a symmetry of its holes and ends maps to each other.
+    pub unique: bool,
     /// Give a count for each vertex as the start. Open cells come in reading order.
     pub by_start: bool,
     /// The method.
@@ -37,74 +40,122 @@ pub struct Paths<S: Space = Board> {
 pub struct Cycles<S: Space = Board> {
     /// The board or graph.
     pub board: S,
+    /// On a plain board, count once the cycles that a symmetry of its holes maps to each other.
+    pub unique: bool,
     /// The method.
     pub method: Method,
     /// Give the count modulo this.
     pub modulus: Option<BigUint>,
 }
 
-impl<S: Space> Paths<S> {
-    /// Directed paths with free ends.
-    pub fn new(board: S) -> Self {
-        let method = Method::Auto;
-        Self {
-            board,
-            start: None,
-            end: None,
-            undirected: false,
-            by_start: false,
-            method,
-            modulus: None,
-        }
-    }
+/// What [`Paths`] and [`Cycles`] have in common.
+pub(super) struct Request<'a, S: Space> {
+    pub board: &'a S,
+    pub is_cycle: bool,
+    /// The start and the end.
+    pub ends: [Option<S::Vertex>; 2],
+    /// Whether each of the task's paths counts once in each direction.
+    pub both_ways: bool,
+    pub unique: bool,
+    pub by_start: bool,
+    pub method: Method,
+}
 
-    fn validate(&self) -> Result<()> {
-        for (role, vertex) in [("start", self.start), ("end", self.end)] {
-            if let Some((name, Some(fault))) = vertex.map(|vertex| self.board.examine(vertex)) {
+impl<S: Space> Request<'_, S> {
+    fn validated(self) -> Result<Self> {
+        let (board, [start, end]) = (self.board, self.ends);
+        for (role, vertex) in [("start", start), ("end", end)] {
+            if let Some((name, Some(fault))) = vertex.map(|vertex| board.examine(vertex)) {
                 return Err(Error::Input(format!("the {role}, {name}, is {fault}")));
             }
         }
-        if let Some(vertex) =
-            self.start.filter(|_| self.start == self.end && self.board.vertex_count() > 1)
-        {
-            let (name, _) = self.board.examine(vertex);
+        if let Some(vertex) = start.filter(|_| start == end && board.vertex_count() > 1) {
+            let (name, _) = board.examine(vertex);
             return Err(Error::Input(format!(
                 "the start and the end are both {name}; for closed paths, use `cycles`"
             )));
         }
-        if self.by_start && self.board.layout_size() > MAX_CELLS_BY_START {
+        if self.unique && (self.by_start || board.plain().is_none()) {
+            return Err(Error::Input(
+                "--unique takes only flat boards with grid moves, and no --wrap or --by-start"
+                    .into(),
+            ));
+        }
+        if self.by_start && board.layout_size() > MAX_CELLS_BY_START {
             return Err(Error::TooLarge(format!(
                 "the board is past the limit of --by-start, {MAX_CELLS_BY_START} cells"
             )));
         }
-        Ok(())
+        Ok(self)
     }
 
-    fn plan_by(&self, planner: impl Fn(&Task, Tally) -> Result<Plan>) -> Result<Plan> {
-        self.validate()?;
-        let vertices = self.board.vertex_count();
-        let length = if self.by_start { vertices as usize } else { 1 };
-        let fixed: Vec<_> = [self.start, self.end].into_iter().flatten().collect();
-        let both_ways = !self.undirected && fixed.is_empty();
-        let Some(task) = (vertices > 1).then(|| self.board.task(fixed, 2)).flatten() else {
-            return Ok(Plan::settled(vec![u8::from(vertices == 1).into(); length]));
+    /// `None` if a glance settles the count: it is 0, unless [`Self::is_one_cell_path`].
+    pub fn task(&self) -> Option<Task> {
+        let fixed = self.ends.into_iter().flatten().collect();
+        (self.board.vertex_count() > 1)
+            .then(|| self.board.task(fixed, if self.is_cycle { 0 } else { 2 }))?
+    }
+
+    pub fn is_one_cell_path(&self) -> bool {
+        !self.is_cycle && self.board.vertex_count() == 1
+    }
+
+    fn plan(&self, variant: bool, modulus: Option<&BigUint>, runner: &Runner) -> Result<Plan> {
+        let length = if self.by_start { self.board.vertex_count() as usize } else { 1 };
+        let Some(task) = self.task() else {
+            return Ok(Plan::settled(vec![u8::from(self.is_one_cell_path()).into(); length]));
         };
-        match (self.by_start, self.start) {
-            (true, None) => planner(&task, Tally::ByEnd),
+        if let (true, Task::Plane(problem)) = (self.unique, &task) {
+            return unique::plan(
+                problem,
+                self.both_ways,
+                Planner { method: self.method, variant, runner },
+            );
+        }
+        let plan = |tally| match variant {
+            false => task.plan(self.method, tally, modulus, runner),
+            true => task.second_plan(tally, modulus, runner),
+        };
+        match (self.by_start, self.ends[0]) {
+            (true, None) => plan(Tally::ByEnd),
             (true, Some(start)) => {
                 let position = self.board.position(start);
-                Ok(planner(&task, Tally::Total)?.rearranged(move |mut counts| {
+                Ok(plan(Tally::Total)?.rearranged(move |mut counts| {
                     counts.resize(length, BigUint::ZERO);
                     counts.swap(0, position);
                     counts
                 }))
             }
             (false, _) => {
-                let mut plan = planner(&task, Tally::Total)?;
-                plan.factor = if both_ways { 2 } else { 1 };
+                let mut plan = plan(Tally::Total)?;
+                plan.factor = if self.both_ways { 2 } else { 1 };
                 Ok(plan)
             }
         }
+    }
+}
+
+impl<S: Space> Paths<S> {
+    /// Directed paths with free ends.
+    pub fn new(board: S) -> Self {
+        let (start, end, method) = (None, None, Method::Auto);
+        Self {
+            board,
+            start,
+            end,
+            undirected: false,
+            unique: false,
+            by_start: false,
+            method,
+            modulus: None,
+        }
+    }
+
+    pub(super) fn request(&self) -> Result<Request<'_, S>> {
+        let Self { ref board, start, end, undirected, unique, by_start, method, .. } = *self;
+        let both_ways = !undirected && start.is_none() && end.is_none();
+        Request { board, is_cycle: false, ends: [start, end], both_ways, unique, by_start, method }
+            .validated()
     }
 }
 
@@ -112,7 +163,13 @@ impl<S: Space> Question for Paths<S> {
     fn describe(&self) -> Value {
         let [start, end] =
             [self.start, self.end].map(|end| end.map(|vertex| self.board.examine(vertex).0));
-        let options = json!({ "directed": !self.undirected, "start": start, "end": end, "by_start": self.by_start });
+        let options = json!({
+            "directed": !self.undirected,
+            "start": start,
+            "end": end,
+            "by_start": self.by_start,
+            "unique": self.unique,
+        });
         joined([json!({ "command": "paths" }), self.board.describe(), options])
     }
 
@@ -121,35 +178,39 @@ impl<S: Space> Question for Paths<S> {
     }
 
     fn divide(&self, runner: &Runner) -> Result<Plan> {
-        self.plan_by(|task, tally| task.plan(self.method, tally, self.modulus(), runner))
+        self.request()?.plan(false, self.modulus(), runner)
     }
 
     fn divide_otherwise(&self, runner: &Runner) -> Result<Plan> {
-        self.plan_by(|task, tally| task.second_plan(tally, self.modulus(), runner))
+        self.request()?.plan(true, self.modulus(), runner)
     }
 }
 
 impl<S: Space> Cycles<S> {
     /// The cycles of `board`.
     pub fn new(board: S) -> Self {
-        Self { board, method: Method::Auto, modulus: None }
+        Self { board, unique: false, method: Method::Auto, modulus: None }
     }
 
-    fn plan_by(&self, planner: impl Fn(&Task) -> Result<Plan>) -> Result<Plan> {
-        match (self.board.vertex_count() > 1).then(|| self.board.task(Vec::new(), 0)).flatten() {
-            Some(task) => planner(&task),
-            None => Ok(Plan::settled(vec![BigUint::ZERO])),
+    pub(super) fn request(&self) -> Result<Request<'_, S>> {
+        let Self { ref board, unique, method, .. } = *self;
+        Request {
+            board,
+            is_cycle: true,
+            ends: [None; 2],
+            both_ways: false,
+            unique,
+            by_start: false,
+            method,
         }
+        .validated()
     }
 }
 
 impl<S: Space> Question for Cycles<S> {
     fn describe(&self) -> Value {
-        joined([
-            json!({ "command": "cycles" }),
-            self.board.describe(),
-            json!({ "directed": false }),
-        ])
+        let options = json!({ "directed": false, "unique": self.unique });
+        joined([json!({ "command": "cycles" }), self.board.describe(), options])
     }
 
     fn modulus(&self) -> Option<&BigUint> {
@@ -157,10 +218,10 @@ impl<S: Space> Question for Cycles<S> {
     }
 
     fn divide(&self, runner: &Runner) -> Result<Plan> {
-        self.plan_by(|task| task.plan(self.method, Tally::Total, self.modulus(), runner))
+        self.request()?.plan(false, self.modulus(), runner)
     }
 
     fn divide_otherwise(&self, runner: &Runner) -> Result<Plan> {
-        self.plan_by(|task| task.second_plan(Tally::Total, self.modulus(), runner))
+        self.request()?.plan(true, self.modulus(), runner)
     }
 }

@@ -1,5 +1,6 @@
 //! What paths can run on: a plain board, or any graph.
 
+use std::borrow::Cow;
 use std::fmt::Debug;
 
 use serde_json::{Value, json};
@@ -7,12 +8,13 @@ use serde_json::{Value, json};
 use super::graph_problem::GraphProblem;
 use super::method::Task;
 use super::problem::Problem;
+use crate::Result;
 use crate::board::{Board, Cell, Graph};
 
 /// A [`Board`], whose vertices are cells, or a [`Graph`], whose vertices are numbers.
 pub trait Space: Vertices<Self::Vertex> {
     /// What names a start or an end.
-    type Vertex: Copy + Eq + Debug;
+    type Vertex: Copy + Eq + Debug + Send + Sync;
 }
 
 impl Space for Board {
@@ -32,6 +34,10 @@ pub trait Vertices<V> {
     fn examine(&self, vertex: V) -> (String, Option<&'static str>);
     /// The number of vertices before this one.
     fn position(&self, vertex: V) -> usize;
+    /// How a [`Solution`](crate::run::Solution) names each vertex.
+    fn places(&self) -> Vec<usize>;
+    fn plain(&self) -> Option<&Board>;
+    fn graph(&self) -> Result<Cow<'_, Graph>>;
     /// See [`Problem::new`].
     fn task(&self, fixed: Vec<V>, ends: u8) -> Option<Task>;
     /// The fields that JSON describes it by.
@@ -58,6 +64,18 @@ impl Vertices<Cell> for Board {
 
     fn position(&self, cell: Cell) -> usize {
         self.rank(cell)
+    }
+
+    fn places(&self) -> Vec<usize> {
+        self.open_cells().map(|cell| self.index(cell)).collect()
+    }
+
+    fn plain(&self) -> Option<&Board> {
+        Some(self)
+    }
+
+    fn graph(&self) -> Result<Cow<'_, Graph>> {
+        Graph::of(self.clone().into()).map(Cow::Owned)
     }
 
     fn task(&self, fixed: Vec<Cell>, ends: u8) -> Option<Task> {
@@ -89,6 +107,18 @@ impl Vertices<usize> for Graph {
 
     fn position(&self, vertex: usize) -> usize {
         vertex
+    }
+
+    fn places(&self) -> Vec<usize> {
+        (0..self.neighbours().len()).collect()
+    }
+
+    fn plain(&self) -> Option<&Board> {
+        None
+    }
+
+    fn graph(&self) -> Result<Cow<'_, Graph>> {
+        Ok(Cow::Borrowed(self))
     }
 
     fn task(&self, fixed: Vec<usize>, ends: u8) -> Option<Task> {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::Runner;
 use super::checkpoint::Checkpoint;
-use crate::{Error, Result};
+use crate::Result;
 
 /// Hears how a count is going. Calls come from any thread, and often.
 pub trait Observer: Send + Sync {
@@ -44,7 +44,7 @@ impl<'a> Context<'a> {
 
     /// Fails once the count is cancelled. Work items ask several times a second.
     pub fn check_cancelled(&self) -> Result<()> {
-        if self.runner.settings().cancel.load(Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+        self.runner.check_cancelled()
     }
 
     /// Reports the share of this item that is done. Only sweeps need to.
@@ -83,6 +83,10 @@ impl<'a> Context<'a> {
         read: impl FnOnce(&mut dyn Read) -> io::Result<T>,
     ) -> Option<T> {
         self.checkpoint?.saved_state(label, read)
+    }
+
+    pub(super) fn checkpoint(&self) -> Option<&Checkpoint<'a>> {
+        self.checkpoint
     }
 
     pub(super) fn total_visited(&self) -> u64 {

@@ -6,10 +6,11 @@ use std::time::Instant;
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
+use serde_json::json;
 
 use super::checkpoint::{Checkpoint, Finished};
 use super::ledger::{Ledger, Recipe};
-use super::{Context, Counts, Items, Plan, Runner, Shard, ShardResult};
+use super::{Context, Counts, Items, Plan, Runner, Shard, ShardResult, joined};
 use crate::{Error, Result};
 
 /// A finished count.
@@ -88,6 +89,36 @@ impl Runner {
     }
 }
 
+/// The first count of each of `parts`, which make up the work item that `context` is for.
+pub(super) fn run_parts(parts: &[Plan], context: &Context) -> Result<Counts> {
+    let all_seconds =
+        parts.iter().map(|part| part.forecast.core_seconds).sum::<f64>().max(f64::MIN_POSITIVE);
+    let (mut executions, mut done) = (Vec::new(), 0.0);
+    for (index, part) in parts.iter().enumerate() {
+        let mut recipe = part.recipe();
+        if let Some(whole) = context.checkpoint() {
+            recipe.problem = joined([whole.problem().clone(), json!({ "part": index })]);
+        }
+        let share = part.forecast.core_seconds / all_seconds;
+        let execution = Execution::with(context.runner(), part, Shard::WHOLE, recipe)?;
+        executions.push(Execution { span: done..done + share, ..execution });
+        done += share;
+    }
+    let count = |execution: &Execution| {
+        let outcome = execution.outcome()?;
+        context.visited(outcome.stats.visited);
+        context
+            .checkpoint()
+            .filter(|_| outcome.stats.resumed)
+            .into_iter()
+            .for_each(Checkpoint::mark_resumed);
+        Ok(outcome.count().clone())
+    };
+    let counts = executions.iter().map(count).collect::<Result<_>>()?;
+    executions.iter().for_each(Execution::clear);
+    Ok(counts)
+}
+
 struct Execution<'a> {
     runner: &'a Runner,
     plan: &'a Plan,
@@ -96,6 +127,8 @@ struct Execution<'a> {
     items: Vec<usize>,
     checkpoint: Option<Checkpoint<'a>>,
     tally: Mutex<Tally>,
+    /// The part of the progress bar that it fills.
+    span: Range<f64>,
 }
 
 #[derive(Default)]
@@ -108,12 +141,24 @@ struct Tally {
 
 impl<'a> Execution<'a> {
     fn new(runner: &'a Runner, plan: &'a Plan, shard: Shard) -> Result<Self> {
-        let (recipe, items) = (plan.recipe(), shard.items(&plan.items));
+        Self::with(runner, plan, shard, plan.recipe())
+    }
+
+    fn with(runner: &'a Runner, plan: &'a Plan, shard: Shard, recipe: Recipe) -> Result<Self> {
+        let items = shard.items(&plan.items);
         if !items.is_empty() {
             runner.require_memory(plan.method, plan.forecast.bytes)?;
         }
         let checkpoint = Checkpoint::new(runner, shard, recipe.clone());
-        Ok(Self { runner, plan, recipe, items, checkpoint, tally: Mutex::default() })
+        Ok(Self {
+            runner,
+            plan,
+            recipe,
+            items,
+            checkpoint,
+            tally: Mutex::default(),
+            span: 0.0..1.0,
+        })
     }
 
     fn outcome(&self) -> Result<Outcome> {
@@ -167,7 +212,8 @@ impl<'a> Execution<'a> {
     }
 
     fn fraction(&self, done: usize) -> f64 {
-        done as f64 / self.items.len().max(1) as f64
+        let share = done as f64 / self.items.len().max(1) as f64;
+        self.span.start + share * (self.span.end - self.span.start)
     }
 
     fn sweep_in_turn(&self, pending: &[usize], done: usize) -> Result<()> {

@@ -80,7 +80,9 @@ impl Ledger {
             // A modulus that shares a factor with another adds nothing that is needed.
             let _ = modulus > 1 && residues.include(modulus, &numbers(counts));
         }
-        residues.settled(recipe.modulus.as_ref().map(|modulus| &modulus.0)).map(<[_]>::to_vec)
+        // A count that is yet to be divided is needed in full.
+        let wanted = recipe.modulus.as_ref().filter(|_| recipe.divisor == 1);
+        residues.settled(wanted.map(|modulus| &modulus.0)).map(<[_]>::to_vec)
     }
 
     /// The answer, once every item is entered.

@@ -25,6 +25,8 @@ pub use plan::{Counts, Forecast, Items, Plan};
 pub use question::{Question, joined};
 pub use runner::{Runner, Settings};
 pub use shard::{Merged, Shard, ShardResult, merge};
-pub(crate) use solutions::{Filtered, no_unique_samples, random_ranks};
+pub(crate) use solutions::{
+    Filtered, count_by_listing, no_unique_samples, random_ranks, sample_by_listing,
+};
 pub use solutions::{Search, Solution, Solvable, Step};
 pub use units::{Bytes, Seconds};

@@ -3,6 +3,7 @@
 use num_bigint::BigUint;
 use serde_json::Value;
 
+use super::execute::run_parts;
 use super::ledger::{Decimal, Recipe};
 use super::{Context, memory};
 use crate::Result;
@@ -110,6 +111,20 @@ impl Plan {
             modulus: None,
             job,
         }
+    }
+
+    /// A plan that runs `parts` in turn, and makes its counts of their first ones. It goes by the
+    /// first part's method.
+    pub fn of_parts(
+        parts: Vec<Self>,
+        combine: impl Fn(Counts) -> Counts + Send + Sync + 'static,
+    ) -> Self {
+        let bytes = parts.iter().map(|part| part.forecast.bytes).fold(0.0, f64::max);
+        let core_seconds = parts.iter().map(|part| part.forecast.core_seconds).sum();
+        let forecast = Forecast { bytes, core_seconds };
+        Self::new(parts[0].method, Items::Sweep, forecast, move |_, context| {
+            run_parts(&parts, context).map(&combine)
+        })
     }
 
     /// The same plan, with each item's counts rearranged by `arrange`.

@@ -1,9 +1,9 @@
 //! The threads, memory and listeners that counts run with.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{Bytes, Checkpoints, Context, InstructionSet, Observer, Shard, memory};
+use super::{Bytes, Checkpoints, Context, InstructionSet, Observer, Outcome, Plan, Shard, memory};
 use crate::{Error, Result};
 
 const MAX_THREADS: usize = 4096;
@@ -36,6 +36,7 @@ pub struct Runner {
     settings: Settings,
     pool: rayon::ThreadPool,
     budget: OnceLock<f64>,
+    large_counts: Mutex<()>,
 }
 
 impl Runner {
@@ -50,7 +51,7 @@ impl Runner {
             .num_threads(threads)
             .build()
             .map_err(|error| Error::Failed(format!("cannot start {threads} threads: {error}")))?;
-        Ok(Self { settings, pool, budget: OnceLock::new() })
+        Ok(Self { settings, pool, budget: OnceLock::new(), large_counts: Mutex::default() })
     }
 
     /// The settings it was made with.
@@ -91,6 +92,17 @@ impl Runner {
             Bytes(memory::largest_footprint(bytes)),
             Bytes(self.memory_budget())
         ))
+    }
+
+    /// Fails once the [`cancel`](Settings::cancel) flag is set.
+    pub fn check_cancelled(&self) -> Result<()> {
+        if self.settings.cancel.load(Relaxed) { Err(Error::Interrupted) } else { Ok(()) }
+    }
+
+    /// Runs `plan` while no other caller runs a large one, so that threads can share the budget.
+    pub(super) fn run_alone(&self, plan: &Plan) -> Result<Outcome> {
+        let _turn = (plan.forecast.bytes > ALWAYS_AVAILABLE).then(|| self.large_counts.lock());
+        self.run(plan)
     }
 
     /// Runs `work`, which is not a count with work items, on the runner's threads.

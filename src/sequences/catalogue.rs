@@ -39,6 +39,14 @@ pub static SEQUENCES: &[Sequence] = &[
         let (row, place) = in_triangle(n - 2);
         Cycles::new(Board::rectangle(row + 2, place + 2))
     }),
+    sequence!("A265914", 1, "Undirected Hamiltonian paths on n×n, up to symmetry", |n| Paths {
+        unique: true,
+        ..undirected(square(n))
+    }),
+    sequence!("A209077", 1, "Hamiltonian cycles on 2n×2n, up to symmetry", |n| Cycles {
+        unique: true,
+        ..Cycles::new(square(2 * n))
+    }),
     sequence!("A000170", 0, "Placements of n queens", |n| Queens::new(square(n))),
     sequence!("A002562", 1, "Placements of n queens, up to symmetry", |n| Queens {
         unique: true,

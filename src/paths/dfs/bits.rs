@@ -24,6 +24,7 @@ pub trait Bits:
     /// The lowest index of a set that is not empty.
     fn first(self) -> usize;
     fn without_first(self) -> Self;
+    fn len(self) -> u32;
 
     #[inline(always)]
     fn is_empty(self) -> bool {
@@ -77,6 +78,10 @@ macro_rules! integer_bits {
             fn without_first(self) -> Self {
                 self & self.wrapping_sub(1)
             }
+            #[inline(always)]
+            fn len(self) -> u32 {
+                self.count_ones()
+            }
         }
     )*};
 }
@@ -123,6 +128,10 @@ impl<const N: usize> Bits for Wide<N> {
     fn first(self) -> usize {
         let index = self.0.iter().position(|&word| word != 0).unwrap_or(0);
         64 * index + self.0[index].first()
+    }
+    #[inline(always)]
+    fn len(self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
     }
     #[inline(always)]
     fn without_first(mut self) -> Self {

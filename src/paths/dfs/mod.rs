@@ -4,24 +4,29 @@
 //! ends left, or a dead end of the wrong colour.
 
 mod bits;
+mod clues;
 mod estimate;
+mod guide;
 mod items;
+mod list;
 mod search;
 mod shape;
 
 use num_bigint::BigUint;
 
-use self::bits::{Bits, Wide};
+use self::bits::Bits;
+pub use self::clues::{Clues, Solver};
 use self::items::{Prefix, Root, Tree};
-use self::shape::{Adjacency, Grid, Shape};
+pub use self::list::Listing;
+pub use self::shape::with_shape;
+use self::shape::{Shape, WithShape};
 use super::graph_problem::GraphProblem;
 use super::problem::Tally;
+use crate::Result;
 use crate::board::Board;
 use crate::run::{Forecast, Items, Plan};
-use crate::{Error, Result};
 
-const NAME: &str = "dfs";
-const MAX_BITS: usize = Wide::<256>::CAPACITY;
+pub const NAME: &str = "dfs";
 const SECONDS_PER_NODE: f64 = 7e-9;
 /// A forecast costs about this many nodes for each vertex.
 const FORECAST_NODES_PER_VERTEX: f64 = 15.0;
@@ -43,33 +48,22 @@ pub fn plan(
     variant: bool,
     within_seconds: f64,
 ) -> Result<Option<Plan>> {
-    let board = board.filter(|board| board.rows() > 1 && board.area() <= MAX_BITS as u128);
-    let (bits, length) = match board {
-        Some(board) => {
-            (board.open_cells().map(|cell| board.index(cell)).collect(), board.area() as usize)
-        }
-        None => ((0..problem.vertices()).collect(), problem.vertices()),
-    };
-    let plan = match length {
-        0..=64 => plan_with::<u64>,
-        65..=128 => plan_with::<u128>,
-        129..=256 => plan_with::<Wide<4>>,
-        257..=1024 => plan_with::<Wide<16>>,
-        1025..=4096 => plan_with::<Wide<64>>,
-        4097..=MAX_BITS => plan_with::<Wide<256>>,
-        _ => {
-            return Err(Error::TooLarge(format!(
-                "{NAME} is limited to {MAX_BITS} cells or vertices, and there are {length}"
-            )));
-        }
-    };
-    Ok(plan(&Tree { problem, tally, variant, bits }, board, within_seconds))
+    with_shape(&problem.neighbours, board, Planning { problem, tally, variant, within_seconds })
 }
 
-fn plan_with<B: Bits>(tree: &Tree, board: Option<&Board>, within_seconds: f64) -> Option<Plan> {
-    match board {
-        Some(board) => plan_on(tree, Grid::<B>::new(board), within_seconds),
-        None => plan_on(tree, Adjacency::<B>::new(&tree.problem.neighbours), within_seconds),
+struct Planning<'a> {
+    problem: &'a GraphProblem,
+    tally: Tally,
+    variant: bool,
+    within_seconds: f64,
+}
+
+impl WithShape for Planning<'_> {
+    type Output = Option<Plan>;
+
+    fn run<B: Bits>(self, shape: impl Shape<B>, bits: Vec<usize>) -> Option<Plan> {
+        let Self { problem, tally, variant, within_seconds } = self;
+        plan_on(&Tree { problem, tally, variant, bits }, shape, within_seconds)
     }
 }
 

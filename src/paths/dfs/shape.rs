@@ -1,7 +1,54 @@
 //! Which vertices are neighbours, asked of whole sets at once.
 
-use super::bits::Bits;
+use super::bits::{Bits, Wide};
 use crate::board::Board;
+use crate::{Error, Result};
+
+const MAX_BITS: usize = Wide::<256>::CAPACITY;
+
+/// Work that runs on any [`Shape`] and any length of mask.
+pub trait WithShape {
+    type Output;
+
+    /// `bits` has the bit of each vertex, in rising order.
+    fn run<B: Bits>(self, shape: impl Shape<B>, bits: Vec<usize>) -> Self::Output;
+}
+
+/// Runs `work` on the shortest masks that hold a graph. `board` is the plain board that it is, if any.
+pub fn with_shape<W: WithShape>(
+    neighbours: &[Vec<usize>],
+    board: Option<&Board>,
+    work: W,
+) -> Result<W::Output> {
+    fn run<B: Bits, W: WithShape>(
+        neighbours: &[Vec<usize>],
+        board: Option<&Board>,
+        work: W,
+    ) -> W::Output {
+        match board {
+            Some(board) => work.run(
+                Grid::<B>::new(board),
+                board.open_cells().map(|cell| board.index(cell)).collect(),
+            ),
+            None => work.run(Adjacency::<B>::new(neighbours), (0..neighbours.len()).collect()),
+        }
+    }
+    let board = board.filter(|board| board.rows() > 1 && board.area() <= MAX_BITS as u128);
+    let run = match board.map_or(neighbours.len(), |board| board.area() as usize) {
+        0..=64 => run::<u64, W>,
+        65..=128 => run::<u128, W>,
+        129..=256 => run::<Wide<4>, W>,
+        257..=1024 => run::<Wide<16>, W>,
+        1025..=4096 => run::<Wide<64>, W>,
+        4097..=MAX_BITS => run::<Wide<256>, W>,
+        length => {
+            return Err(Error::TooLarge(format!(
+                "a search is limited to {MAX_BITS} cells or vertices, and there are {length}"
+            )));
+        }
+    };
+    Ok(run(neighbours, board, work))
+}
 
 /// A graph whose vertices are bits.
 pub trait Shape<B: Bits>: Send + Sync + 'static {
@@ -18,7 +65,7 @@ pub trait Shape<B: Bits>: Send + Sync + 'static {
 }
 
 /// A plain board in reading order, where a step is a shift.
-pub struct Grid<B> {
+struct Grid<B> {
     /// The distance between rows.
     stride: usize,
     has_left: B,
@@ -27,7 +74,7 @@ pub struct Grid<B> {
 
 impl<B: Bits> Grid<B> {
     /// The grid of a board with at least two rows.
-    pub fn new(board: &Board) -> Self {
+    fn new(board: &Board) -> Self {
         let cols = board.cols();
         let with_col = |keep: &dyn Fn(usize) -> bool| {
             B::of((0..board.rows() * cols).filter(|index| keep(index % cols)))
@@ -54,10 +101,10 @@ impl<B: Bits> Shape<B> for Grid<B> {
 }
 
 /// Any graph, as the set of each vertex's neighbours.
-pub struct Adjacency<B>(Vec<B>);
+struct Adjacency<B>(Vec<B>);
 
 impl<B: Bits> Adjacency<B> {
-    pub fn new(neighbours: &[Vec<usize>]) -> Self {
+    fn new(neighbours: &[Vec<usize>]) -> Self {
         Self(neighbours.iter().map(|around| B::of(around.iter().copied())).collect())
     }
 }

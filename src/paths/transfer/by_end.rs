@@ -1,16 +1,15 @@
 //! The count with an end on each cell.
 //!
 //! All cells of a row share the layers above and below it, so each cell costs one row and one
-//! meeting. The layers below are wanted in the reverse of the order that a sweep makes them;
-//! halving the range of rows keeps only a logarithmic number of them.
+//! meeting.
 
 use std::io::{self, Read, Write};
-use std::ops::Range;
 
 use num_bigint::BigUint;
 
 use super::counter::Counter;
 use super::layer::Layer;
+use super::rewind::Rewind;
 use super::route::Route;
 use super::sweeper::Sweeper;
 use crate::Result;
@@ -29,12 +28,14 @@ pub fn by_end<C: Counter, const N: usize>(
     };
     let counts = sweeper.context.saved_state(&label, read).unwrap_or_default();
     let cells: Vec<Cell> = orbits.iter().map(|orbit| orbit[0]).collect();
-    let mut walk = Walk { sweeper, route, label, cells, counts };
+    let mut walk = Walk { sweeper, route, label, cells, counts, above: None };
 
-    let rows = 0..walk.cells.last().map_or(0, |cell| cell.row + 1);
-    let (top, bottom) = (walk.sweeper.start(&route.down), walk.sweeper.start(route.up()));
-    let below = walk.climb(bottom, rows.end..route.down.rows())?;
-    walk.descend(rows, top, &below)?;
+    if let (Some(first), Some(last)) = (walk.cells.get(walk.counts.len()), walk.cells.last()) {
+        let rows_below = route.down.rows() - 1 - last.row..route.down.rows() - first.row;
+        let bottom = walk.sweeper.start(route.up());
+        let below = walk.advance_over(bottom, 0..rows_below.start)?;
+        walk.rewind(&below, rows_below)?;
+    }
 
     let board = &route.down.problem.board;
     let mut counts = vec![BigUint::ZERO; board.area() as usize];
@@ -52,44 +53,35 @@ struct Walk<'a, 'b, C: Counter, const N: usize> {
     cells: Vec<Cell>,
     /// The counts of the first of them.
     counts: Vec<BigUint>,
+    /// The sweep from the top, and the number of rows that it has crossed.
+    above: Option<(Layer<C::Lane, N>, usize)>,
 }
 
-impl<C: Counter, const N: usize> Walk<'_, '_, C, N> {
-    /// Takes the layer below `rows` to above them.
-    fn climb(&mut self, below: Layer<C::Lane, N>, rows: Range<usize>) -> Result<Layer<C::Lane, N>> {
-        let up = self.route.up();
-        rows.rev()
-            .try_fold(below, |layer, row| self.sweeper.cross(up, layer, up.rows() - 1 - row, None))
+impl<C: Counter, const N: usize> Rewind for Walk<'_, '_, C, N> {
+    type Layer = Layer<C::Lane, N>;
+
+    fn advance(&mut self, below: Self::Layer, row: usize) -> Result<Self::Layer> {
+        self.sweeper.cross(self.route.up(), below, row, None)
     }
 
-    /// The next cell to count, if it lies above `row`.
-    fn next_above(&self, row: usize) -> Option<Cell> {
-        self.cells.get(self.counts.len()).copied().filter(|cell| cell.row < row)
-    }
-
-    /// Counts the cells in `rows`, and takes the layer above them to below them.
-    fn descend(
-        &mut self,
-        rows: Range<usize>,
-        above: Layer<C::Lane, N>,
-        below: &Layer<C::Lane, N>,
-    ) -> Result<Layer<C::Lane, N>> {
+    /// Counts the cells of the row above `below`.
+    fn visit(&mut self, below: &Self::Layer, rows_below: usize) -> Result<()> {
         let down = &self.route.down;
-        if rows.len() > 1 && self.next_above(rows.end).is_some() {
-            let middle = rows.start.midpoint(rows.end);
-            let below_middle = self.climb(below.clone(), middle..rows.end)?;
-            let above_middle = self.descend(rows.start..middle, above, &below_middle)?;
-            drop(below_middle);
-            return self.descend(middle..rows.end, above_middle, below);
-        }
-        while let Some(cell) = self.next_above(rows.end) {
-            let ended = self.sweeper.cross(down, above.clone(), cell.row, Some(cell))?;
+        let row = down.rows() - 1 - rows_below;
+        let (above, crossed) = self.above.take().unwrap_or_else(|| (self.sweeper.start(down), 0));
+        let above = (crossed..row)
+            .try_fold(above, |layer, row| self.sweeper.cross(down, layer, row, None))?;
+        while let Some(&cell) = self.cells.get(self.counts.len()).filter(|cell| cell.row == row) {
+            let ended = self.sweeper.cross(down, above.clone(), row, Some(cell))?;
             self.counts.push(self.sweeper.meet(down, [&ended, below])?);
             self.report();
         }
-        rows.into_iter().try_fold(above, |layer, row| self.sweeper.cross(down, layer, row, None))
+        self.above = Some((above, row));
+        Ok(())
     }
+}
 
+impl<C: Counter, const N: usize> Walk<'_, '_, C, N> {
     fn report(&self) {
         let context = self.sweeper.context;
         context.progress(self.counts.len() as f64 / self.cells.len() as f64);

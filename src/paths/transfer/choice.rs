@@ -5,16 +5,17 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::course::MAX_WIDTH;
-use super::engine::{Engine, Sweep};
+use super::engine::{Engine, Goal, Sweep};
 use super::growth::{answer_bits, rough_states};
 use super::route::{Meeting, Route};
+use super::unrank::unrank;
 use crate::board::{Board, Cell, Symmetry};
 use crate::number::{SPARE_BITS, primes_below};
-use crate::paths::problem::{Problem, Tally};
-use crate::run::{Bytes, Forecast, Items, Plan, Runner};
+use crate::paths::problem::Problem;
+use crate::run::{Bytes, Context, Forecast, Items, Plan, Runner};
 use crate::{Error, Result};
 
-const NAME: &str = "transfer";
+const NAME: &str = Transfer::NAME;
 const MAX_CELLS: u128 = 1 << 24;
 /// Up to this many edges, large tiles would be mostly padding.
 const SMALL_TILE_EDGES: usize = 11;
@@ -27,17 +28,20 @@ const SMALLEST_PRIME: u32 = 23_171;
 /// The transfer matrix for one problem.
 pub struct Transfer {
     route: Arc<Route>,
-    tally: Tally,
+    goal: Goal,
     /// The most edges that a cut between rows crosses.
     edges: usize,
+    variant: bool,
 }
 
 /// An engine, and the moduli to run it with.
 type Counters = (Engine, Items);
 
 impl Transfer {
+    pub const NAME: &str = "transfer";
+
     /// Turns the board the cheaper way. A `variant` takes every sum in another order.
-    pub fn new(problem: &Problem, tally: Tally, variant: bool) -> Result<Self> {
+    pub fn new(problem: &Problem, goal: Goal, variant: bool) -> Result<Self> {
         let board = &problem.board;
         let ways = [Symmetry::IDENTITY, Symmetry::TRANSPOSE].map(|turn| Way::new(problem, turn));
         let way = ways
@@ -56,8 +60,14 @@ impl Transfer {
         }
         let turn = Symmetry { flip_rows: variant, flip_cols: variant, ..way.turn };
         let middle = (way.cols - 1) / 2;
-        let middle = if variant { (middle + 1).min(way.cols - 1) } else { middle };
-        Ok(Self { route: Arc::new(Route::new(problem, turn, middle)), tally, edges: way.edges })
+        let middle =
+            if variant && goal != Goal::HalfTurn { (middle + 1).min(way.cols - 1) } else { middle };
+        Ok(Self {
+            route: Arc::new(Route::new(problem, turn, middle)),
+            goal,
+            edges: way.edges,
+            variant,
+        })
     }
 
     /// The time on one thread if memory were no object, which is the same on every machine.
@@ -72,7 +82,9 @@ impl Transfer {
         // Every machine must deal the same work to a shard, whatever its memory.
         let rebuilds = !is_shard || direct.is_empty();
         let useful_shards = if direct.is_empty() { self.shares() } else { 1 };
-        let exact = (!is_shard).then(|| self.exact());
+        // A half turn has only one route, so its variant differs by using residues.
+        let exact =
+            (!is_shard && !(self.variant && self.goal == Goal::HalfTurn)).then(|| self.exact());
         let rebuilt = [Engine::Residue32, Engine::Residue16].into_iter().filter(|_| rebuilds);
         let counters = direct
             .into_iter()
@@ -102,6 +114,26 @@ impl Transfer {
             plan.modulus = Some(moduli.iter().product());
         }
         Ok(plan)
+    }
+
+    /// The cost of [`Self::unrank`], but for each solution's own.
+    pub fn unranking_forecast(&self, threads: usize) -> Forecast {
+        let cost = self.sweep(self.exact().0, Meeting::Halfway).unranking_cost(threads);
+        Forecast { bytes: cost.most_bytes, ..cost.expected }
+    }
+
+    /// The edges of the solutions with these ranks, in an order of this method's own.
+    pub fn unrank(&self, ranks: &[BigUint], context: &Context) -> Result<Vec<Vec<[Cell; 2]>>> {
+        let course = &self.route.down;
+        let mut solutions = match self.exact().0 {
+            Engine::ExactSmallTiles => {
+                unrank::<{ Engine::ExactSmallTiles.tile_side() }>(course, ranks, context)?
+            }
+            _ => unrank::<{ Engine::ExactLargeTiles.tile_side() }>(course, ranks, context)?,
+        };
+        let cells = solutions.iter_mut().flatten().flatten();
+        cells.for_each(|cell| *cell = self.route.turn.inverse().cell(&course.problem.board, *cell));
+        Ok(solutions)
     }
 
     fn exact(&self) -> Counters {
@@ -137,7 +169,7 @@ impl Transfer {
     }
 
     fn sweep(&self, engine: Engine, meeting: Meeting) -> Sweep<'_> {
-        Sweep { route: &self.route, tally: self.tally, meeting, engine }
+        Sweep { route: &self.route, goal: self.goal, meeting, engine }
     }
 
     fn first_that_fits(
@@ -172,10 +204,10 @@ impl Transfer {
         items: Items,
         forecast: Forecast,
     ) -> Plan {
-        let (route, tally) = (self.route.clone(), self.tally);
+        let (route, goal) = (self.route.clone(), self.goal);
         let moduli = if let Items::Residues(moduli) = &items { moduli.clone() } else { vec![0] };
         Plan::new(NAME, items, forecast, move |item, context| {
-            Sweep { route: &route, tally, meeting, engine }.run(moduli[item], context)
+            Sweep { route: &route, goal, meeting, engine }.run(moduli[item], context)
         })
     }
 }

@@ -103,7 +103,8 @@ impl Course {
         open.map(|cell| degree(cell) * i64::from(sign(cell.row + cell.col))).sum()
     }
 
-    fn spot(&self, cell: Cell, end: Option<Cell>) -> Spot {
+    /// What may happen at `cell`, if a free end is forced to lie on `end`.
+    pub fn spot(&self, cell: Cell, end: Option<Cell>) -> Spot {
         let Problem { board, fixed, .. } = &self.problem;
         let role = match cell.colour() as u8 {
             _ if !board.is_open(cell) => return Spot::WALL,

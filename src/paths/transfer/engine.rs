@@ -2,6 +2,7 @@
 
 use super::by_end::by_end;
 use super::counter::{Counter, Exact, Residue};
+use super::half_turn::half_turn;
 use super::route::{Meeting, Route};
 use super::sweeper::Sweeper;
 use super::total::total;
@@ -47,11 +48,19 @@ impl Engine {
     }
 }
 
+/// What a sweep is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Goal {
+    Count(Tally),
+    /// The number of solutions that a half turn maps to themselves.
+    HalfTurn,
+}
+
 /// All that defines a sweep but its modulus.
 #[derive(Debug, Clone, Copy)]
 pub struct Sweep<'a> {
     pub route: &'a Route,
-    pub tally: Tally,
+    pub goal: Goal,
     pub meeting: Meeting,
     pub engine: Engine,
 }
@@ -78,10 +87,13 @@ impl Sweep<'_> {
 
     fn run_with<C: Counter, const N: usize>(self, counter: C, context: &Context) -> Result<Counts> {
         let sweeper = &mut Sweeper::<C, N>::new(counter, context);
-        if self.tally == Tally::Total {
-            return Ok(vec![total(sweeper, self.route, self.meeting)?]);
-        }
-        let mut counts = by_end(sweeper, self.route)?;
+        let mut counts = match self.goal {
+            Goal::Count(Tally::Total) => {
+                return Ok(vec![total(sweeper, self.route, self.meeting)?]);
+            }
+            Goal::HalfTurn => return Ok(vec![half_turn(sweeper, &self.route.down)?]),
+            Goal::Count(Tally::ByEnd) => by_end(sweeper, self.route)?,
+        };
         let (turn, turned) = (self.route.turn, &self.route.down.problem.board);
         let board = turn.inverse().board(turned);
         let take = |cell| std::mem::take(&mut counts[turned.index(turn.cell(&board, cell))]);

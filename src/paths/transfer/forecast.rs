@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::counter::{Counter, Exact};
 use super::course::{Course, Cut, HalfRow, LEFT, RIGHT};
-use super::engine::Sweep;
+use super::engine::{Goal, Sweep};
 use super::growth::{LEAST_LOSS, LIKELY_LOSS, end_bits, row_bits};
 use super::program::Addition;
 use super::steps::{KEPT_STEPS, Steps};
@@ -65,6 +65,28 @@ struct Survey<'a> {
 
 impl Sweep<'_> {
     pub fn cost(self, threads: usize) -> Cost {
+        self.surveyed(threads, |survey| match self.goal {
+            Goal::Count(Tally::Total) => survey.total(),
+            Goal::Count(Tally::ByEnd) => survey.by_end(),
+            Goal::HalfTurn => {
+                let leg = survey.leg(&self.route.down, self.route.down.rows().div_ceil(2));
+                (leg.seconds, leg.peak_bytes)
+            }
+        })
+    }
+
+    /// The cost of the sweeps that finding solutions by rank takes.
+    pub fn unranking_cost(self, threads: usize) -> Cost {
+        self.surveyed(threads, |survey| {
+            let rows = self.route.down.rows();
+            let (leg, halvings) =
+                (survey.leg(self.route.up(), rows), (2.0 * rows as f64).log2().ceil());
+            (leg.seconds * halvings / 2.0, leg.peak_bytes.map(|bytes| bytes * halvings))
+        })
+    }
+
+    /// `layers` gives the time, and the expected and the largest memory of the layers.
+    fn surveyed(self, threads: usize, layers: impl FnOnce(&mut Survey) -> (f64, [f64; 2])) -> Cost {
         let mut survey = Survey {
             sweep: self,
             steps: Steps::new(self.engine.tile_side()),
@@ -73,10 +95,7 @@ impl Sweep<'_> {
             program_bytes: 0.0,
             tallest: 0.0,
         };
-        let (core_seconds, layer_bytes) = match self.tally {
-            Tally::Total => survey.total(),
-            Tally::ByEnd => survey.by_end(),
-        };
+        let (core_seconds, layer_bytes) = layers(&mut survey);
         // Each thread has slots and spare tiles for one strip, and compiles one program at a time.
         let row_bytes = (self.engine.tile_side() * self.engine.lane_bytes()) as f64;
         let per_thread = survey.tallest * (3.0 * row_bytes + 16.0 * self.route.down.cols() as f64);

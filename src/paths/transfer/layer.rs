@@ -11,6 +11,8 @@ use super::counter::{Counter, Lane};
 use super::course::LEFT;
 use super::kernel::{Kernel, Stored, Tile, zero_tile};
 use super::layout::{Block, Layout};
+use super::rule::{Sector, Strand};
+use super::side::Pattern;
 use super::steps::Step;
 use crate::Result;
 use crate::run::Context;
@@ -73,6 +75,21 @@ impl<L: Lane, const N: usize> Layer<L, N> {
     ) -> impl Iterator<Item = Option<&Tile<L, N>>> + Clone {
         let (strip, first, height) = self.layout.address(self.carried, block, position);
         self.strips[strip].iter().skip(first).step_by(height).map(Option::as_deref)
+    }
+
+    /// The limbs of one state's count, if it is a state of this cut.
+    pub fn count(
+        &self,
+        sector: Sector,
+        middle: Strand,
+        [left, right]: [Pattern; 2],
+    ) -> Option<impl Iterator<Item = i64>> {
+        let [left_side, right_side] = &self.layout.sides;
+        let places = [left_side.locate(left)?, right_side.locate(right)?];
+        let block = self.layout.find(sector, middle, places.map(|(class, _)| class))?;
+        let [row, col] = [self.carried, 1 - self.carried].map(|side| places[side].1 % N);
+        let tiles = self.limbs(block, places.map(|(_, rank)| rank / N));
+        Some(tiles.map(move |tile| tile.map_or(0, |tile| tile[row].0[col].to_i64())))
     }
 
     /// The memory that the tiles take.

@@ -103,10 +103,9 @@ impl Layout {
         self.groups[carried][class].blocks.iter().map(|&index| &self.blocks[index])
     }
 
-    /// The block with this sector, and the middle strand and classes of `like`.
-    pub fn find(&self, sector: Sector, like: &Block) -> Option<&Block> {
+    pub fn find(&self, sector: Sector, middle: Strand, class: [usize; 2]) -> Option<&Block> {
         let key = |block: &Block| (block.sector, block.middle, block.class);
-        let index = self.blocks.binary_search_by_key(&(sector, like.middle, like.class), key);
+        let index = self.blocks.binary_search_by_key(&(sector, middle, class), key);
         index.ok().map(|index| &self.blocks[index])
     }
 

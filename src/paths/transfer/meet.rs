@@ -28,7 +28,7 @@ pub fn meet<L: Lane, const N: usize>(
         let mut sector = [0, 1].map(|colour| problem.free[colour] - block.sector[colour]);
         // Turning an even number of rows upside down swaps the colours.
         sector.rotate_left(1 - problem.board.rows() % 2);
-        lower.layout.find(sector, block)
+        lower.layout.find(sector, block.middle, block.class)
     };
     let block_total = |blocks: [&Block; 2]| {
         let patterns =

@@ -19,11 +19,15 @@ mod course;
 mod engine;
 mod forecast;
 mod growth;
+mod half_turn;
 mod kernel;
 mod layer;
 mod layout;
+mod links;
+mod lookup;
 mod meet;
 mod program;
+mod rewind;
 mod route;
 mod rule;
 mod side;
@@ -32,5 +36,7 @@ mod sweeper;
 #[cfg(test)]
 mod tests;
 mod total;
+mod unrank;
 
 pub use choice::Transfer;
+pub use engine::Goal;

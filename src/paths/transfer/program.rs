@@ -202,7 +202,9 @@ impl Trace<'_> {
 
     fn finish(&mut self, entries: &[Entry], sent: Pattern) {
         // On the right, the middle cell sent the first strand down; on the left, the wall sent none.
-        let (class, rank) = self.compiler.after.sides[self.compiler.side].locate(sent >> 2);
+        let (class, rank) = self.compiler.after.sides[self.compiler.side]
+            .locate(sent >> 2)
+            .expect("strands go down only along edges");
         for entry in entries {
             if let Some(first_row) =
                 self.first_rows[class][usize::from(entry.key) + (sent as usize & 3)]

@@ -88,11 +88,12 @@ impl Side {
         &self.listing().by_class[class]
     }
 
-    /// The class of `pattern` and its rank there.
-    pub fn locate(&self, pattern: Pattern) -> (usize, usize) {
+    /// The class of `pattern` and its rank there, unless it has a strand where there is no edge.
+    pub fn locate(&self, pattern: Pattern) -> Option<(usize, usize)> {
         let sorted = &self.listing().sorted;
-        let (_, class, rank) = sorted[sorted.partition_point(|entry| entry.0 < pattern)];
-        (class as usize, rank as usize)
+        let (_, class, rank) =
+            sorted[sorted.binary_search_by_key(&pattern, |entry| entry.0).ok()?];
+        Some((class as usize, rank as usize))
     }
 
     fn listing(&self) -> &Listing {

@@ -6,9 +6,10 @@ use std::sync::Mutex;
 use num_bigint::BigUint;
 
 use super::counter::Counter;
-use super::course::Course;
+use super::course::{Course, HalfRow};
 use super::kernel::Kernel;
 use super::layer::Layer;
+use super::lookup::StateSum;
 use super::meet::meet;
 use super::steps::Steps;
 use crate::Result;
@@ -61,16 +62,40 @@ impl<'a, C: Counter, const N: usize> Sweeper<'a, C, N> {
     pub fn cross(
         &mut self,
         course: &Course,
-        mut layer: Layer<C::Lane, N>,
+        layer: Layer<C::Lane, N>,
         row: usize,
         end: Option<Cell>,
     ) -> Result<Layer<C::Lane, N>> {
-        for half_row in course.half_rows(row, end) {
-            let step = self.steps.step(half_row, &layer.layout);
-            layer = layer.advance(&step, &self.kernels, self.context)?;
-            self.context.visited(layer.layout.states() as u64);
-        }
-        Ok(layer)
+        course
+            .half_rows(row, end)
+            .into_iter()
+            .try_fold(layer, |layer, half_row| self.cross_half(layer, half_row))
+    }
+
+    /// Takes `layer` across the half row with this index.
+    pub fn step(
+        &mut self,
+        course: &Course,
+        layer: Layer<C::Lane, N>,
+        step: usize,
+    ) -> Result<Layer<C::Lane, N>> {
+        let [first, second] = course.half_rows(step / 2, None);
+        self.cross_half(layer, if step.is_multiple_of(2) { first } else { second })
+    }
+
+    fn cross_half(
+        &mut self,
+        layer: Layer<C::Lane, N>,
+        half_row: HalfRow,
+    ) -> Result<Layer<C::Lane, N>> {
+        let step = self.steps.step(half_row, &layer.layout);
+        self.context.visited(step.after.states() as u64);
+        layer.advance(&step, &self.kernels, self.context)
+    }
+
+    /// The count that `sum` stands for.
+    pub fn finish(&self, sum: &StateSum) -> BigUint {
+        self.counter.finish(sum.value(self.counter.limb_bits().unwrap_or(0)))
     }
 
     /// The count, from the layers that meet on one cut, swept from the top and from the bottom.

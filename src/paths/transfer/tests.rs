@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 
 use super::counter::Exact;
 use super::course::Course;
-use super::engine::{Engine, Sweep};
+use super::engine::{Engine, Goal, Sweep};
 use super::growth::answer_bits;
 use super::route::{Meeting, Route};
 use super::steps::Steps;
@@ -74,7 +74,7 @@ proptest! {
             let modulus = small_modulus.unwrap_or(engine.max_modulus() - below_largest);
             let reduced = |count: &BigUint| if engine.is_exact() { count.clone() } else { count % modulus };
             for runner in &runners {
-                let counts = runner.install(|context| Sweep { route, tally, meeting, engine }.run(modulus, context));
+                let counts = runner.install(|context| Sweep { route, goal: Goal::Count(tally), meeting, engine }.run(modulus, context));
                 prop_assert_eq!(counts?, expected.iter().map(reduced).collect::<Vec<_>>(), "{:?}", engine);
             }
         }

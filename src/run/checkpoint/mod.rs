@@ -118,6 +118,15 @@ impl<'a> Checkpoint<'a> {
         self.resumed.load(Relaxed)
     }
 
+    /// Notes that a part of the count used saved work of its own.
+    pub fn mark_resumed(&self) {
+        self.resumed.store(true, Relaxed);
+    }
+
+    pub fn problem(&self) -> &serde_json::Value {
+        &self.recipe.problem
+    }
+
     /// The items that earlier runs finished.
     pub fn finished(&self) -> Option<Finished> {
         self.load(ITEMS, |finished, _| Ok(Some(finished)))

@@ -1,0 +1,178 @@
+//! Lists and samples paths and cycles.
+
+use num_bigint::BigUint;
+use num_integer::Integer;
+
+use super::dfs::{Listing, with_shape};
+use super::frontier;
+use super::method::{Method, Task};
+use super::problem::Tally;
+use super::question::{Cycles, Paths, Request};
+use super::route::{from_edges, orient};
+use super::space::Space;
+use super::transfer::{Goal, Transfer};
+use super::unique::permutations;
+use crate::board::Cell;
+use crate::run::{
+    Filtered, Runner, Search, Solution, Solvable, Step, no_unique_samples, random_ranks,
+    sample_by_listing,
+};
+use crate::{Error, Result};
+
+impl<S: Space> Solvable for Paths<S> {
+    fn solutions(&self) -> Result<Box<dyn Search>> {
+        self.request()?.solutions()
+    }
+
+    fn sample(&self, count: usize, seed: u64, runner: &Runner) -> Result<Vec<Solution>> {
+        self.request()?.sample(self, count, seed, runner)
+    }
+}
+
+impl<S: Space> Solvable for Cycles<S> {
+    fn solutions(&self) -> Result<Box<dyn Search>> {
+        self.request()?.solutions()
+    }
+
+    fn sample(&self, count: usize, seed: u64, runner: &Runner) -> Result<Vec<Solution>> {
+        self.request()?.sample(self, count, seed, runner)
+    }
+}
+
+/// The solutions of a problem that a glance has settled.
+struct AtMostOne {
+    left: bool,
+    solution: Solution,
+}
+
+impl Search for AtMostOne {
+    fn resume(&mut self) -> Step<'_> {
+        if std::mem::take(&mut self.left) { Step::Found(&self.solution) } else { Step::Done }
+    }
+}
+
+impl<S: Space> Request<'_, S> {
+    fn vertex_ends(&self) -> [Option<usize>; 2] {
+        self.ends.map(|end| end.map(|vertex| self.board.position(vertex)))
+    }
+
+    fn solutions(&self) -> Result<Box<dyn Search>> {
+        let Some(task) = self.task() else {
+            let left = self.is_one_cell_path();
+            return Ok(Box::new(AtMostOne {
+                left,
+                solution: if left { self.board.places() } else { Vec::new() },
+            }));
+        };
+        let problem = task.graph()?.into_owned();
+        let (neighbours, places) = (problem.neighbours.clone(), self.board.places());
+        let listing = Listing {
+            problem,
+            ends: self.vertex_ends(),
+            both_ways: self.both_ways,
+            places: places.clone(),
+        };
+        let search = with_shape(&neighbours, task.board(), listing)?;
+        let (true, Task::Plane(problem)) = (self.unique, &task) else { return Ok(search) };
+
+        let group = permutations(&problem.board, &problem.fixed);
+        let (is_cycle, is_reversible) =
+            (self.is_cycle, !self.both_ways && problem.fixed.is_empty());
+        Ok(Filtered::boxed(search, move |solution| {
+            let route: Vec<usize> = solution
+                .iter()
+                .map(|place| places.partition_point(|other| other < place))
+                .collect();
+            group[1..].iter().all(|(_, images)| {
+                let mut image: Vec<usize> = route.iter().map(|&vertex| images[vertex]).collect();
+                // Write the image as the list would.
+                let first = if is_cycle {
+                    image.iter().position(|&vertex| vertex == 0).unwrap_or(0)
+                } else {
+                    0
+                };
+                image.rotate_left(first);
+                let turnable = &mut image[usize::from(is_cycle)..];
+                if is_reversible && turnable.first() > turnable.last() {
+                    turnable.reverse();
+                }
+                route <= image
+            })
+        }))
+    }
+
+    fn sample(
+        &self,
+        question: &impl Solvable,
+        count: usize,
+        seed: u64,
+        runner: &Runner,
+    ) -> Result<Vec<Solution>> {
+        if self.unique {
+            return Err(no_unique_samples());
+        }
+        let Some(task) = self.task() else {
+            return sample_by_listing(question, count, seed, runner);
+        };
+        let vertices = self.board.vertex_count() as usize;
+        let sample_bytes = (count as f64) * (vertices * 48) as f64;
+        runner.require_memory("this many samples", sample_bytes)?;
+        // The samples are drawn by the method that is best at the count.
+        let plan = task.plan(self.method, Tally::Total, None, runner)?;
+        let ways = 1 + u8::from(self.both_ways);
+        let ranks_among = |total: &BigUint| -> (Vec<_>, Vec<_>) {
+            random_ranks(&(total * ways), count, seed)
+                .iter()
+                .map(|rank| (rank / ways, self.both_ways && rank.is_odd()))
+                .unzip()
+        };
+        let (routes, reversals): (Vec<Vec<usize>>, _) = match (&task, plan.method) {
+            (Task::Plane(problem), Transfer::NAME) => {
+                let transfer = Transfer::new(problem, Goal::Count(Tally::Total), false)?;
+                runner.require_memory(
+                    "sampling",
+                    sample_bytes + transfer.unranking_forecast(runner.threads()).bytes,
+                )?;
+                let (ranks, reversals) = ranks_among(runner.run(&plan)?.count());
+                let solutions = if ranks.is_empty() {
+                    Vec::new()
+                } else {
+                    runner.install(|context| transfer.unrank(&ranks, context))?
+                };
+                let cells: Vec<Cell> = problem.board.open_cells().collect();
+                let vertex = |cell| cells.partition_point(|&other| other < cell);
+                (
+                    solutions
+                        .into_iter()
+                        .map(|edges| {
+                            from_edges(vertices, edges.into_iter().map(|edge| edge.map(vertex)))
+                        })
+                        .collect(),
+                    reversals,
+                )
+            }
+            _ if self.method == Method::Subset => {
+                return Err(Error::Input("--sample does not take --method subset".into()));
+            }
+            (_, super::dfs::NAME) => return sample_by_listing(question, count, seed, runner),
+            _ => {
+                let problem = task.graph()?;
+                let diagram = runner.install(|context| frontier::diagram(&problem, context))?;
+                let (ranks, reversals) = ranks_among(diagram.total());
+                (
+                    ranks.iter().map(|rank| from_edges(vertices, diagram.edges(rank))).collect(),
+                    reversals,
+                )
+            }
+        };
+        let (ends, places) = (self.vertex_ends(), self.board.places());
+        let solution = |(mut route, is_reversed): (Vec<usize>, bool)| {
+            orient(&mut route, ends);
+            if is_reversed {
+                route.reverse();
+            }
+            route.into_iter().map(|vertex| places[vertex]).collect()
+        };
+        Ok(routes.into_iter().zip(reversals).map(solution).collect())
+    }
+}

@@ -1,0 +1,61 @@
+//! The solutions that a half turn of the board maps to themselves.
+//!
+//! Such a solution is fixed by its upper half, whose cut must read the same from both ends. Joining
+//! each strand to its image folds the cut shut. A path then runs from one free end to the centre. A
+//! cycle must wind around the centre, or it would unfold into two: it crosses the fold an odd
+//! number of times.
+
+use num_bigint::BigUint;
+
+use super::counter::Counter;
+use super::course::Course;
+use super::lookup::StateSum;
+use super::rule::{BLUE, NONE, RED, Strand, sectors};
+use super::sweeper::Sweeper;
+use crate::Result;
+use crate::board::Cell;
+
+/// The number of symmetric solutions. `course` has no fixed end, and splits its rows in the middle.
+pub fn half_turn<C: Counter, const N: usize>(
+    sweeper: &mut Sweeper<C, N>,
+    course: &Course,
+) -> Result<BigUint> {
+    let (problem, rows, cols) = (&course.problem, course.rows(), course.cols());
+    let has_centre_cell =
+        rows % 2 == 1 && cols % 2 == 1 && problem.board.is_open(Cell::new(rows / 2, cols / 2));
+    let has_centre_edge = rows % 2 != cols % 2;
+    let is_possible =
+        if problem.is_cycle() { !has_centre_cell } else { has_centre_cell || has_centre_edge };
+    if !is_possible {
+        return Ok(BigUint::ZERO);
+    }
+    let mut layer = sweeper.start(course);
+    for step in 0..rows {
+        layer = sweeper.step(course, layer, step)?;
+        sweeper.context.progress((step + 1) as f64 / rows as f64);
+    }
+
+    // The path leaves the upper half by the centre edge, or by the centre cell's edge, whichever
+    // of its two that is.
+    let leaving = if problem.is_cycle() { NONE } else { RED };
+    let (centre, sideways) = if cols % 2 == 1 { (Some(leaving), NONE) } else { (None, leaving) };
+    let upper_sectors =
+        sectors(problem.free).filter(|[black, white]| 2 * (black + white) == problem.free_ends());
+    let mut sum = StateSum::default();
+    for code in 0..3u64.pow(cols as u32 / 2) {
+        let half: Vec<Strand> =
+            (0..cols as u32 / 2).map(|col| (code / 3u64.pow(col) % 3) as Strand).collect();
+        let used = || half.iter().filter(|&&strand| strand != NONE);
+        if problem.is_cycle() && (used().count() % 2 == 0 || used().next() != Some(&RED)) {
+            continue;
+        }
+        // Nested joins have 0, 1, 2, ... blue strands to their left, and so weigh −1, 1, −1, ...
+        let negative = used().filter(|&&strand| strand == BLUE).count().div_ceil(2) % 2 == 1;
+        let strands: Vec<Strand> =
+            half.iter().copied().chain(centre).chain(half.iter().rev().copied()).collect();
+        for sector in upper_sectors.clone() {
+            sum.add(&layer, sector, (&strands, course.middle()), sideways, negative);
+        }
+    }
+    Ok(sweeper.finish(&sum))
+}

@@ -1,0 +1,127 @@
+//! One partial solution, with how its strands pair up behind the cut.
+
+use super::counter::Lane;
+use super::course::Course;
+use super::layer::Layer;
+use super::lookup::StateSum;
+use super::rule::{BLUE, NONE, RED, Role, Sector, Strand};
+use crate::board::Cell;
+
+/// What an edge across the cut leads back to: nothing, an end, or the other edge with its label.
+type Label = u8;
+const UNUSED: Label = 0;
+const TO_END: Label = 1;
+
+/// Whether a cell's edges down and to the right are used.
+pub type Exits = [bool; 2];
+
+/// The cut just before some cell.
+#[derive(Debug, Clone)]
+pub struct Links {
+    /// For each column, the edge that goes down across the cut.
+    columns: Vec<Label>,
+    /// The edge into the next cell from its left.
+    sideways: Label,
+    sector: Sector,
+}
+
+impl Links {
+    pub fn start(cols: usize) -> Self {
+        Self { columns: vec![UNUSED; cols], sideways: UNUSED, sector: [0, 0] }
+    }
+
+    /// The ways across `cell`. Only the `last` open cell may complete the path or close a loop.
+    pub fn across(
+        &self,
+        course: &Course,
+        cell: Cell,
+        last: Cell,
+    ) -> impl Iterator<Item = (Exits, Self)> {
+        let spot = course.spot(cell, None);
+        let entering = [self.sideways, self.columns[cell.col]];
+        let ways = [[false, false], [true, false], [false, true], [true, true]].into_iter();
+        ways.filter(move |&[down, right]| (spot.down || !down) && (spot.right || !right))
+            .filter_map(move |exits| {
+                let mut labels: Vec<Label> =
+                    entering.into_iter().filter(|&label| label != UNUSED).collect();
+                let mut next = self.clone();
+                match (spot.role, labels.len() + exits.iter().filter(|&&used| used).count()) {
+                    (Role::Hole, _) | (Role::Through | Role::MayEnd(_), 2) => {}
+                    (Role::FixedEnd, 1) => labels.push(TO_END),
+                    (Role::MayEnd(colour), 1)
+                        if self.sector[usize::from(colour)]
+                            < course.problem.free[usize::from(colour)] =>
+                    {
+                        next.sector[usize::from(colour)] += 1;
+                        labels.push(TO_END);
+                    }
+                    _ => return None,
+                }
+                let label = match labels[..] {
+                    [] => (TO_END + 1..).find(|label| !self.columns.contains(label))?,
+                    [one] => one,
+                    [a, b, ..] => {
+                        if a == b && (cell != last || (a == TO_END) == course.problem.is_cycle()) {
+                            return None;
+                        }
+                        next.columns
+                            .iter_mut()
+                            .filter(|label| **label == a.max(b))
+                            .for_each(|label| *label = a.min(b));
+                        UNUSED
+                    }
+                };
+                [next.columns[cell.col], next.sideways] =
+                    exits.map(|used| if used { label } else { UNUSED });
+                Some((exits, next))
+            })
+    }
+
+    /// The ways to finish from the cut before column `col`. `below` is the layer on that cut from
+    /// `turned`, the course of the board turned half way round.
+    ///
+    /// A layer counts by colours, so this sums over the colourings of the arcs.
+    pub fn completions<L: Lane, const N: usize>(
+        &self,
+        col: usize,
+        below: &Layer<L, N>,
+        turned: &Course,
+    ) -> StateSum {
+        let (before, after) = self.columns.split_at(col);
+        let in_order = || {
+            before
+                .iter()
+                .chain([&self.sideways])
+                .chain(after)
+                .copied()
+                .filter(|&label| label > TO_END)
+        };
+        let mut arcs: Vec<Label> = Vec::new();
+        in_order().for_each(|label| arcs.extend((!arcs.contains(&label)).then_some(label)));
+        // A cycle's first arc is red, so that its loop does not cancel.
+        let colourable = &arcs[arcs.len().min(turned.problem.is_cycle().into())..];
+
+        let mut sector = self.sector;
+        sector.rotate_left((turned.rows() + turned.cols()) % 2);
+        let sector = [0, 1].map(|colour| turned.problem.free[colour] - sector[colour]);
+        let (mut sum, mut strands) = (StateSum::default(), Vec::new());
+        let mut colours = [RED; 64];
+        colours[usize::from(UNUSED)] = NONE;
+        for blues in 0..1u32 << colourable.len() {
+            for (bit, &label) in colourable.iter().enumerate() {
+                colours[usize::from(label)] = if blues >> bit & 1 == 1 { BLUE } else { RED };
+            }
+            // A blue arc weighs −1 for itself, and for each blue arc around it.
+            let (mut open, mut negative) = (0u64, false);
+            for label in in_order().filter(|&label| colours[usize::from(label)] == BLUE) {
+                open ^= 1 << label;
+                negative ^= open >> label & 1 == 1 && open.count_ones() % 2 == 1;
+            }
+            let colour = |label: Label| -> Strand { colours[usize::from(label)] };
+            strands.clear();
+            strands.extend(self.columns.iter().rev().map(|&label| colour(label)));
+            sum.add(below, sector, (&strands, turned.middle()), colour(self.sideways), negative);
+        }
+        sum
+    }
+}

@@ -1,0 +1,134 @@
+//! Finds the solutions with given ranks.
+//!
+//! Solutions are ordered by how they cross each half row in turn. A sweep from the bottom tells how
+//! many begin in each way, which says which way holds a rank.
+
+use std::ops::Range;
+
+use num_bigint::BigUint;
+use rayon::prelude::*;
+
+use super::counter::Exact;
+use super::course::Course;
+use super::layer::Layer;
+use super::links::{Exits, Links};
+use super::rewind::Rewind;
+use super::sweeper::Sweeper;
+use crate::Result;
+use crate::board::{Cell, Symmetry};
+use crate::run::Context;
+
+/// For each rank, the edges of that solution.
+pub fn unrank<const N: usize>(
+    course: &Course,
+    ranks: &[BigUint],
+    context: &Context,
+) -> Result<Vec<Vec<[Cell; 2]>>> {
+    let half_turn = Symmetry { flip_cols: true, ..Symmetry::UPSIDE_DOWN };
+    let turned = &Course::new(course.problem.turned(half_turn), course.middle());
+    let mut ranks: Vec<_> = ranks.iter().cloned().zip(0..).collect();
+    let mut edges = vec![Vec::new(); ranks.len()];
+    ranks.sort();
+    let mut descent = Descent::<N> {
+        sweeper: Sweeper::new(Exact::new(turned.growth_bits()), context),
+        course,
+        turned,
+        last: course.problem.board.open_cells().last().expect("the board has cells"),
+        parties: vec![Party { links: Links::start(course.cols()), exits: Vec::new(), ranks }],
+    };
+    let bottom = descent.sweeper.start(turned);
+    descent.rewind(&bottom, 0..2 * course.rows())?;
+
+    for Party { exits, ranks, .. } in descent.parties {
+        let leaving = |(cell, [down, right]): (Cell, Exits)| {
+            let others = [
+                down.then_some(Cell::new(cell.row + 1, cell.col)),
+                right.then_some(Cell::new(cell.row, cell.col + 1)),
+            ];
+            others.into_iter().flatten().map(move |other| [cell, other])
+        };
+        let solution: Vec<_> = course.problem.board.cells().zip(exits).flat_map(leaving).collect();
+        ranks.iter().for_each(|&(_, index)| edges[index].clone_from(&solution));
+    }
+    Ok(edges)
+}
+
+/// The wanted solutions that have begun in the same way.
+struct Party {
+    links: Links,
+    /// For each cell so far.
+    exits: Vec<Exits>,
+    /// In order, each one's rank among all that begin so, and its index in the request.
+    ranks: Vec<(BigUint, usize)>,
+}
+
+struct Descent<'a, const N: usize> {
+    sweeper: Sweeper<'a, Exact, N>,
+    course: &'a Course,
+    turned: &'a Course,
+    last: Cell,
+    parties: Vec<Party>,
+}
+
+impl<const N: usize> Rewind for Descent<'_, N> {
+    type Layer = Layer<i64, N>;
+
+    fn advance(&mut self, below: Self::Layer, step: usize) -> Result<Self::Layer> {
+        self.sweeper.step(self.turned, below, step)
+    }
+
+    /// Takes every party across the half row above `below`.
+    fn visit(&mut self, below: &Self::Layer, steps_below: usize) -> Result<()> {
+        let (steps, cols) = (2 * self.course.rows(), self.course.cols());
+        let (row, split) = ((steps - 1 - steps_below) / 2, cols - 1 - self.turned.middle());
+        let cols = if steps_below % 2 == 1 { 0..split } else { split..cols };
+        let parties = std::mem::take(&mut self.parties).into_par_iter();
+        let divided: Vec<_> = parties
+            .map(|party| self.divide(party, row, cols.clone(), below))
+            .collect::<Result<_>>()?;
+        self.parties = divided.into_iter().flatten().collect();
+        self.sweeper.context.progress(1.0 - steps_below as f64 / steps as f64);
+        Ok(())
+    }
+}
+
+impl<const N: usize> Descent<'_, N> {
+    fn divide(
+        &self,
+        party: Party,
+        row: usize,
+        cols: Range<usize>,
+        below: &Layer<i64, N>,
+    ) -> Result<Vec<Party>> {
+        self.sweeper.context.check_cancelled()?;
+        let mut ways = vec![(Vec::new(), party.links)];
+        for col in cols.clone() {
+            let mut longer = Vec::new();
+            for (exits, links) in &ways {
+                let across = links.across(self.course, Cell::new(row, col), self.last);
+                longer.extend(across.map(|(exit, links)| ([exits, &[exit][..]].concat(), links)));
+            }
+            ways = longer;
+        }
+        let (mut ranks, mut passed) = (party.ranks.into_iter().peekable(), BigUint::ZERO);
+        let (mut parties, last_way) = (Vec::new(), ways.len() - 1);
+        for (way, (exits, links)) in ways.into_iter().enumerate() {
+            if ranks.peek().is_none() {
+                break;
+            }
+            // The last way holds all that are left. Before the first open cell there is no other.
+            let count = (way < last_way)
+                .then(|| self.sweeper.finish(&links.completions(cols.end, below, self.turned)));
+            let bound = count.map(|count| count + &passed);
+            let within = std::iter::from_fn(|| {
+                ranks.next_if(|(rank, _)| bound.as_ref().is_none_or(|bound| rank < bound))
+            });
+            let ranks: Vec<_> = within.map(|(rank, index)| (rank - &passed, index)).collect();
+            if !ranks.is_empty() {
+                parties.push(Party { links, exits: [&party.exits[..], &exits].concat(), ranks });
+            }
+            passed = bound.unwrap_or_default();
+        }
+        Ok(parties)
+    }
+}
