@@ -1,48 +1,42 @@
-//! Accounts for a step's memory before it is allocated.
+//! Accounts for a sweep's memory before it is allocated.
+//!
+//! Nothing is ever taken off the account: an allocator may keep what is freed, above all when
+//! another thread frees it. The sweep reuses its pages and tables instead.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::run::{Bytes, Context};
 use crate::{Error, Result};
 
-/// The memory that the threads of one step hold between them.
+/// Allocators waste up to this fraction of what they hand out.
+const WASTE_DIVISOR: usize = 16;
+/// They also keep part-used slabs for each thread, up to this much.
+const THREAD_BYTES: usize = 4 << 20;
+
+/// The memory that the threads have taken between them.
 pub struct Budget<'a> {
-    context: &'a Context<'a>,
-    held: AtomicUsize,
-    /// How far the sweep has got, in words.
-    position: &'a (dyn Fn() -> String + Sync),
+    pub context: &'a Context<'a>,
+    taken: AtomicUsize,
 }
 
 impl<'a> Budget<'a> {
-    pub fn new(
-        context: &'a Context<'a>,
-        held: usize,
-        position: &'a (dyn Fn() -> String + Sync),
-    ) -> Self {
-        Self { context, held: held.into(), position }
+    pub fn new(context: &'a Context<'a>) -> Self {
+        Self { context, taken: 0.into() }
     }
 
-    pub fn context(&self) -> &Context<'a> {
-        self.context
-    }
-
-    /// Takes `bytes` more. A refused claim stays on the books, so the other threads stop too.
+    /// Takes `bytes` more. A refused claim stays on the account, so all later ones fail too.
     pub fn claim(&self, bytes: usize) -> Result<()> {
-        let held = self.held.fetch_add(bytes, Relaxed) + bytes;
+        let bytes = bytes + bytes / WASTE_DIVISOR;
         let runner = self.context.runner();
-        if runner.fits(held as f64) {
+        let taken = self.taken.fetch_add(bytes, Relaxed) + bytes;
+        if runner.fits((taken + taken.min(THREAD_BYTES * (runner.threads() - 1))) as f64) {
             return Ok(());
         }
         Err(Error::TooLarge(format!(
-            "the sweep reached the memory budget of {} {}; \
+            "the states outgrew the memory budget of {}; \
              try a smaller board, or more memory (--memory)",
-            Bytes(runner.memory_budget()),
-            (self.position)()
+            Bytes(runner.memory_budget())
         )))
-    }
-
-    pub fn release(&self, bytes: usize) {
-        self.held.fetch_sub(bytes, Relaxed);
     }
 
     /// Lengthens `list` to at least `len` with default items.
@@ -61,14 +55,12 @@ impl<'a> Budget<'a> {
         if list.capacity() - list.len() < more { self.grow(list, more) } else { Ok(()) }
     }
 
-    /// The old allocation is not released: the allocator may keep it for a while.
     #[cold]
     fn grow<T>(&self, list: &mut Vec<T>, more: usize) -> Result<()> {
         const MOST_ITEMS: usize = u32::MAX as usize;
         let needed = list.len() + more;
         if needed > MOST_ITEMS {
-            let position = (self.position)();
-            return Err(Error::TooLarge(format!("a table outgrew 32-bit indices {position}")));
+            return Err(Error::TooLarge("a table outgrew its 32-bit indices".into()));
         }
         let capacity = needed.max(2 * list.capacity()).clamp(64, MOST_ITEMS);
         self.claim(capacity * size_of::<T>())?;

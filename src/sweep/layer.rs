@@ -6,6 +6,8 @@ use num_bigint::BigUint;
 
 use super::bits::Bits;
 use super::page::{Page, Sizes};
+use super::pool::Pool;
+use crate::Result;
 
 /// The pages of some whole groups of states.
 #[derive(Default)]
@@ -14,8 +16,9 @@ pub struct Bucket {
 }
 
 impl Bucket {
+    /// Its size if all its pages are as large as the first, as they nearly always are.
     pub fn bytes(&self) -> usize {
-        self.pages.iter().map(Page::bytes).sum()
+        self.pages.len() * self.pages.first().map_or(0, Page::bytes)
     }
 }
 
@@ -28,11 +31,11 @@ pub struct Layer {
 
 impl Layer {
     /// One way to be in `shape` with a zero detail.
-    pub fn root<Shape: Bits>(shape: Shape) -> Self {
+    pub fn root<Shape: Bits>(shape: Shape, pool: &Pool) -> Result<Self> {
         let sizes = Sizes { detail: 0, count: 1 };
-        let mut page = Page::new(sizes.least_page_bytes::<Shape>());
+        let mut page = pool.take_one(sizes.least_page_bytes::<Shape>())?;
         page.append(shape, &[0u64], sizes, |_, count| count[0] = 1);
-        Self { steps_done: 0, states: 1, buckets: vec![Bucket { pages: vec![page] }] }
+        Ok(Self { steps_done: 0, states: 1, buckets: vec![Bucket { pages: vec![page] }] })
     }
 
     pub fn bytes(&self) -> usize {
@@ -62,13 +65,13 @@ impl Layer {
         })
     }
 
-    /// Reads what [`Self::write`] wrote. `claim` hears each page's size before it is allocated.
-    pub fn read(file: &mut dyn Read, claim: &impl Fn(usize) -> io::Result<()>) -> io::Result<Self> {
+    /// Reads what [`Self::write`] wrote.
+    pub fn read(file: &mut dyn Read, pool: &Pool) -> io::Result<Self> {
         let read_page = |file: &mut dyn Read| {
             let bytes = read_number(file)?;
-            claim(bytes)?;
-            let mut page = vec![0; bytes];
-            file.read_exact(&mut page).map(|()| Page(page))
+            let mut page = pool.take_one(bytes).map_err(io::Error::other)?;
+            page.0.resize(bytes, 0);
+            file.read_exact(&mut page.0).map(|()| page)
         };
         Ok(Self {
             steps_done: read_number(file)?,

@@ -23,6 +23,7 @@ mod numbering;
 mod output;
 mod page;
 mod plain;
+mod pool;
 mod series;
 mod sums;
 #[cfg(test)]
@@ -40,7 +41,7 @@ pub trait Step: Sync {
     /// The rest of a state. It starts as zero, and its leading zero bytes take no memory.
     type Detail: Bits;
     /// What a move does to details.
-    type Move: Copy;
+    type Move: Copy + Send;
 
     /// Calls `emit` with each move from `shape` and the shape that it leads to.
     fn moves(&self, shape: Self::Shape, emit: impl FnMut(Self::Shape, Self::Move));

@@ -26,7 +26,7 @@ pub struct Table<'a, Key> {
 
 impl<Key: Bits> Numbering<Key> {
     /// An empty table that may be asked for a number `most` times.
-    #[inline]
+    #[inline(always)]
     pub fn table(&mut self, most: usize, budget: &Budget) -> Result<Table<'_, Key>> {
         let slots = (most * if most <= CACHED_KEYS { 4 } else { 1 } + most / 4).next_power_of_two();
         budget.lengthen(&mut self.slots, slots)?;

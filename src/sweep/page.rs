@@ -7,13 +7,14 @@
 //! ```
 //!
 //! Details and counts take only the bytes that the largest of their block needs. A block may be
-//! split over several records, so pages are full and alike, which keeps the heap from fragmenting.
+//! split over several records, so pages are full and alike, and any can be reused.
 
 use super::bits::Bits;
 
 /// Spare bytes after the last record, so that any field can be moved as a whole `u128`.
 const PADDING: usize = 16;
 const LAYOUT_BYTES: usize = 8;
+const MOST_ENTRIES: usize = (1 << 24) - 1;
 
 /// The sizes of the two fields of an entry.
 #[derive(Clone, Copy)]
@@ -57,14 +58,13 @@ impl<'a, Shape> Record<'a, Shape> {
 }
 
 /// Records and their padding. It never grows past its first capacity.
-#[derive(Default)]
 pub struct Page(pub Vec<u8>);
 
 impl Page {
-    pub fn new(bytes: usize) -> Self {
-        let mut page = Vec::with_capacity(bytes);
-        page.resize(PADDING, 0);
-        Self(page)
+    pub fn emptied(mut self) -> Self {
+        self.0.clear();
+        self.0.resize(PADDING, 0);
+        self
     }
 
     pub fn bytes(&self) -> usize {
@@ -78,7 +78,7 @@ impl Page {
         let sizes = Sizes { detail: (layout >> 24) as u8 as usize, count: (layout >> 32) as usize };
         Record {
             shape: Shape::load(head),
-            len: layout as usize & 0xff_ffff,
+            len: layout as usize & MOST_ENTRIES,
             sizes,
             offset,
             entries,
@@ -108,11 +108,10 @@ impl Page {
         let head_bytes = Shape::BYTES + LAYOUT_BYTES;
         let room = (self.0.capacity() - self.0.len()).saturating_sub(head_bytes);
         let all_fit = details.len() * sizes.entry() <= room;
-        let len = if all_fit { details.len() } else { room / sizes.entry() };
+        let len = if all_fit { details.len() } else { room / sizes.entry() }.min(MOST_ENTRIES);
         if len == 0 {
             return 0;
         }
-        debug_assert!(len < 1 << 24);
         let start = self.0.len() - PADDING;
         self.0.resize(self.0.len() + head_bytes + len * sizes.entry(), 0);
         let (head, entries) = self.0[start..].split_at_mut(head_bytes);

@@ -1,18 +1,23 @@
 //! Sweeps from the root to the last step, one after another, with saving and resuming.
 
-use std::io::{self, Read};
+use std::io::Read;
 
+use crossbeam_utils::CachePadded;
 use num_bigint::BigUint;
 
 use super::Step;
 use super::advance::advance;
 use super::budget::Budget;
 use super::layer::{Layer, read_list, write_list};
+use super::pool::Pool;
+use super::worker::Worker;
 use crate::Result;
 use crate::run::Context;
 
 /// Changes with the layout of pages, and with the hash that deals groups to buckets.
 const SAVED_FORMAT: u32 = 1;
+/// The heap memory of a short big integer.
+const LEAST_ALLOCATION: usize = 16;
 
 /// The shape of each state after the last step, and the number of ways to reach it.
 pub type Finals<Shape> = Vec<(Shape, BigUint)>;
@@ -37,14 +42,16 @@ impl Series<'_> {
         sweep: impl Fn(usize) -> (S::Shape, Steps),
     ) -> Result<Vec<Finals<S::Shape>>> {
         let label = self.label.map(|label| format!("{label}, layer format {SAVED_FORMAT}"));
+        let pool = Pool::new(Budget::new(context));
+        let mut workers = Vec::new();
+        workers.resize_with(context.runner().threads(), || CachePadded::new(Worker::new()));
         // The last layer of every sweep that has begun.
-        let mut layers = label.as_ref().map_or(Ok(Vec::new()), |label| resume(label, context))?;
+        let mut layers = label.as_ref().map_or(Ok(Vec::new()), |label| resume(label, &pool))?;
         for index in layers.len().saturating_sub(1)..self.sweeps {
             let (root, steps) = sweep(index);
             if layers.len() == index {
-                layers.push(Layer::root(root));
+                layers.push(Layer::root(root, &pool)?);
             }
-            let finished_bytes: usize = layers[..index].iter().map(Layer::bytes).sum();
             let step_count = steps.len();
             let mut steps = steps.skip(layers[index].steps_done).peekable();
             while let Some(step) = steps.next() {
@@ -52,26 +59,34 @@ impl Series<'_> {
                 let layer = layers.pop().expect("the sweep has begun");
                 let Layer { steps_done, states, .. } = layer;
                 (self.on_step)(index, steps_done);
-                let position =
-                    || format!("at step {} of {step_count}, with {states} states", steps_done + 1);
-                let budget = Budget::new(context, finished_bytes + layer.bytes(), &position);
-                layers.push(advance(layer, &step, steps.peek(), &budget)?);
+                let next =
+                    advance(layer, [&step, steps.peek().unwrap_or(&step)], &mut workers, &pool);
+                layers.push(next.map_err(|error| {
+                    error.about(&format!(
+                        "at step {} of {step_count}, from {states} states",
+                        steps_done + 1
+                    ))
+                })?);
                 context.visited(states as u64);
                 if let Some(label) = &label {
-                    let bytes = || finished_bytes + layers[index].bytes();
+                    let bytes = || layers.iter().map(Layer::bytes).sum();
                     context
                         .offer_state(label, bytes, |file| write_list(file, &layers, Layer::write));
                 }
             }
         }
-        Ok(layers.iter().map(Layer::counts).collect())
+        let finals = |layer: &Layer| {
+            let count_bytes = size_of::<(S::Shape, BigUint)>() + LEAST_ALLOCATION;
+            pool.budget.claim(layer.bytes() + layer.states * count_bytes).map(|()| layer.counts())
+        };
+        layers.iter().map(finals).collect()
     }
 }
 
 /// The saved layers, if any. If they do not fit, starting over would only end at the same place.
-fn resume(label: &str, context: &Context) -> Result<Vec<Layer>> {
-    let budget = Budget::new(context, 0, &|| "as it read its saved state".into());
-    let claim = |bytes| budget.claim(bytes).map_err(io::Error::other);
-    let read = |file: &mut dyn Read| read_list(file, |file| Layer::read(file, &claim));
-    context.saved_state(label, read).map_or_else(|| budget.claim(0).map(|()| Vec::new()), Ok)
+fn resume(label: &str, pool: &Pool) -> Result<Vec<Layer>> {
+    let read = |file: &mut dyn Read| read_list(file, |file| Layer::read(file, pool));
+    let saved = pool.budget.context.saved_state(label, read);
+    pool.budget.claim(0).map_err(|error| error.about("while resuming"))?;
+    Ok(saved.unwrap_or_default())
 }

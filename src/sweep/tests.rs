@@ -157,5 +157,5 @@ fn stops_at_the_memory_budget_and_says_where() {
     let problem = Digits { length: 60, place: |step| 1 << step };
     let runner = Runner::new(Settings { memory: Some(20_000_000), ..Settings::default() }).unwrap();
     let Err(Error::TooLarge(message)) = count_digits(&problem, &runner) else { panic!("it fit") };
-    assert!(message.contains(" of 60, with "), "{message}");
+    assert!(message.contains(" of 60, from "), "{message}");
 }

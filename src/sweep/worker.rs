@@ -2,14 +2,16 @@
 
 use super::Step;
 use super::bits::Bits;
-use super::budget::Budget;
 use super::layer::Bucket;
 use super::numbering::Numbering;
 use super::output::Output;
+use super::pool::Pool;
 use super::sums::{LongSums, Sums};
 use crate::Result;
 
 const NO_LINK: u32 = u32::MAX;
+/// Links are sorted this many at a time between checks for cancellation.
+const LINKS_PER_CHECK: usize = 1 << 16;
 
 /// The new shapes that fall to one of several threads which share a bucket.
 #[derive(Clone, Copy)]
@@ -54,63 +56,77 @@ fn ceil_log2(number: u64) -> u32 {
     u64::BITS - (number - 1).leading_zeros()
 }
 
-/// A thread's tables, which it keeps from bucket to bucket.
-pub struct Worker<'a, S: Step> {
-    step: &'a S,
-    next: Option<&'a S>,
-    budget: &'a Budget<'a>,
+/// A share of one bucket's step.
+pub struct Task<'a, S> {
+    pub step: &'a S,
+    /// The step whose groups the output is arranged by.
+    pub next: &'a S,
+    pub bucket: &'a Bucket,
+    pub share: Share,
+    pub pool: &'a Pool<'a>,
+}
+
+/// A thread's tables, which it keeps from task to task, and its output.
+pub struct Worker<S: Step> {
     links: Vec<Link<S>>,
     inflows: Vec<Inflow>,
     shapes: Numbering<S::Shape>,
     details: Numbering<S::Detail>,
     sums: (Vec<u64>, Vec<u128>, LongSums),
+    pub output: Output,
 }
 
-impl<'a, S: Step> Worker<'a, S> {
-    /// A worker for `step`, whose output is arranged for the `next`.
-    pub fn new(step: &'a S, next: Option<&'a S>, budget: &'a Budget<'a>) -> Self {
-        let (shapes, details, sums) = Default::default();
-        Self { step, next, budget, links: Vec::new(), inflows: Vec::new(), shapes, details, sums }
+impl<S: Step> Worker<S> {
+    pub fn new() -> Self {
+        let (links, inflows, shapes, details, sums, output) = Default::default();
+        Self { links, inflows, shapes, details, sums, output }
     }
 
-    /// Writes the blocks of `share` that `bucket` leads to.
-    pub fn advance(&mut self, bucket: &Bucket, share: Share, output: &mut Output) -> Result<()> {
-        self.find_links(bucket, share)?;
-        let Self { step, next, budget, links, inflows, shapes, details, sums } = self;
+    /// Writes the new blocks of `task`.
+    pub fn advance(&mut self, task: &Task<S>) -> Result<()> {
+        let Self { links, inflows, shapes, details, sums, output } = self;
+        let budget = &task.pool.budget;
+        find_links(task, links)?;
         let mut shapes = shapes.table(links.len(), budget)?;
         inflows.clear();
         budget.reserve(inflows, links.len())?;
         inflows.resize(links.len(), Inflow::NONE);
         for (index, link) in links.iter_mut().enumerate() {
+            if index % LINKS_PER_CHECK == 0 {
+                budget.context.check_cancelled()?;
+            }
             let inflow = &mut inflows[shapes.number(link.target)];
             link.previous = std::mem::replace(&mut inflow.last, index as u32);
             inflow.bits = inflow.bits.max(link.bits);
             inflow.entries += link.len as usize;
         }
 
-        let mut merger = Merger { step: *step, bucket, links, details, output, budget };
+        let mut merger = Merger { task, links, details, output };
         for (&shape, &inflow) in shapes.into_keys().iter().zip(&*inflows) {
-            budget.context().check_cancelled()?;
-            if !step.is_viable(shape) {
-                continue;
+            if task.step.is_viable(shape) {
+                match inflow.sum_bits() {
+                    ..=64 => merger.merge(shape, inflow, &mut sums.0),
+                    65..=128 => merger.merge(shape, inflow, &mut sums.1),
+                    _ => merger.merge(shape, inflow, &mut sums.2),
+                }?;
             }
-            let group = next.map_or(0, |next| next.group(shape));
-            match inflow.sum_bits() {
-                ..=64 => merger.merge(group, shape, inflow, &mut sums.0),
-                65..=128 => merger.merge(group, shape, inflow, &mut sums.1),
-                _ => merger.merge(group, shape, inflow, &mut sums.2),
-            }?;
         }
         Ok(())
     }
+}
 
-    fn find_links(&mut self, bucket: &Bucket, share: Share) -> Result<()> {
-        let Self { step, budget, links, .. } = self;
-        links.clear();
-        for (page, records) in bucket.pages.iter().enumerate() {
-            let mut outcome = budget.context().check_cancelled();
-            for record in records.records() {
-                step.moves(record.shape, |target, how| {
+/// Fills `links` with the moves from the task's bucket to its share of the new shapes.
+#[inline(never)]
+fn find_links<S: Step>(task: &Task<S>, links: &mut Vec<Link<S>>) -> Result<()> {
+    let (share, budget) = (task.share, &task.pool.budget);
+    links.clear();
+    for (page, records) in task.bucket.pages.iter().enumerate() {
+        let mut outcome = budget.context.check_cancelled();
+        for record in records.records() {
+            task.step.moves(
+                record.shape,
+                #[inline(always)]
+                |target, how| {
                     let weight = S::weight(how);
                     if weight == 0 || (share.of > 1 && target.part(share.of) != share.index) {
                         return;
@@ -127,46 +143,39 @@ impl<'a, S: Step> Worker<'a, S> {
                         }),
                         Err(error) => outcome = Err(error),
                     }
-                });
-                outcome.clone()?;
-            }
+                },
+            );
         }
-        Ok(())
+        outcome?;
     }
+    Ok(())
 }
 
-/// Makes the new blocks of one bucket.
+/// Makes the new blocks of one task.
 struct Merger<'a, S: Step> {
-    step: &'a S,
-    bucket: &'a Bucket,
+    task: &'a Task<'a, S>,
     links: &'a [Link<S>],
     details: &'a mut Numbering<S::Detail>,
     output: &'a mut Output,
-    budget: &'a Budget<'a>,
 }
 
 impl<S: Step> Merger<'_, S> {
     #[inline(never)]
-    fn merge(
-        &mut self,
-        group: u64,
-        shape: S::Shape,
-        inflow: Inflow,
-        sums: &mut impl Sums,
-    ) -> Result<()> {
-        let mut details = self.details.table(inflow.entries, self.budget)?;
-        sums.prepare(inflow.entries, inflow.sum_bits(), self.budget)?;
+    fn merge(&mut self, shape: S::Shape, inflow: Inflow, sums: &mut impl Sums) -> Result<()> {
+        let Task { step, next, bucket, pool, .. } = *self.task;
+        let mut details = self.details.table(inflow.entries, &pool.budget)?;
+        sums.prepare(inflow.entries, inflow.sum_bits(), &pool.budget)?;
         let mut last = inflow.last;
         while let Some(&Link { how, page, offset, previous, .. }) = self.links.get(last as usize) {
-            self.budget.context().check_cancelled()?;
-            let record = self.bucket.pages[page as usize].record::<S::Shape>(offset as usize);
+            pool.budget.context.check_cancelled()?;
+            let record = bucket.pages[page as usize].record::<S::Shape>(offset as usize);
             for (detail, count) in record.entries() {
-                if let Some(detail) = self.step.follow(how, detail) {
+                if let Some(detail) = step.follow(how, detail) {
                     sums.add(details.number(detail), count, record.sizes.count, S::weight(how));
                 }
             }
             last = previous;
         }
-        self.output.write(group, shape, details.into_keys(), sums, self.budget)
+        self.output.write(next.group(shape), shape, details.into_keys(), sums, pool)
     }
 }

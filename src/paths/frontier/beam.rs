@@ -1,182 +1,134 @@
-//! Beam search for an order whose frontiers are light.
+//! Beam search for a cheap order.
 //!
-//! Each frontier vertex multiplies the states by a factor that depends on its edges behind and
-//! ahead. The search grows many sets of visited vertices a vertex at a time, and keeps the
-//! cheapest of each size. Inoue and Minato search for edge orders in this way.
+//! It grows many sets of visited vertices, a vertex at a time, and of each size keeps those that
+//! the [`Model`] finds cheapest. Inoue and Minato search for the edge orders of decision diagrams
+//! in this way.
 
 use std::collections::HashSet;
 
+use super::model::{Guess, Model, Region};
 use super::state::MAX_SLOTS;
-use crate::paths::graph_problem::GraphProblem;
 use crate::sweep::Bits;
 
-const VISITED: u32 = u32::MAX;
-/// Loads are logarithms in these units, so that ties are exact on every machine.
-const LOAD_PER_BIT: i32 = 16;
+/// Prefixes are ranked as if their frontiers would last for this many more steps.
+const HORIZON: f64 = 4.0;
 
-/// The load of a frontier vertex, by its edges behind and ahead, each up to 3.
-pub type Loads = [[i32; 4]; 4];
+/// What the parts of a search take. Their sum is a clock that is the same on every machine.
+const SECONDS_PER_EDGE: f64 = 4e-9;
+const SECONDS_PER_EXTENSION: f64 = 25e-9;
+const SECONDS_PER_PREFIX: f64 = 120e-9;
+const SECONDS_PER_COPIED_VERTEX: f64 = 0.15e-9;
 
 /// A set of visited vertices, and the cheapest known way to it.
 #[derive(Clone)]
 struct Prefix {
-    /// The number of each vertex's visited neighbours, or [`VISITED`].
-    behind: Vec<u32>,
-    frontier: Vec<usize>,
-    tally: Tally,
-    /// Its last vertex, in the search's trail.
-    last: usize,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Tally {
+    region: Region,
+    guess: Guess,
     /// Tells sets apart.
     digest: u64,
-    load: i32,
-    /// The states of all its steps.
-    spent: f64,
+    /// Its last step in the trail.
+    last: usize,
 }
 
 /// A prefix with one more vertex.
 struct Extension {
     parent: usize,
     vertex: usize,
-    tally: Tally,
-    rank: f64,
+    guess: Guess,
+    digest: u64,
 }
 
-/// A search, which may be run at several widths.
+/// One search.
 pub struct Beam<'a> {
-    neighbours: &'a [Vec<usize>],
-    loads: Loads,
-    horizon: f64,
-    /// The edges looked at so far, as a clock that is the same on every machine.
-    pub effort: usize,
+    model: Model<'a>,
+    width: usize,
+    /// Each step that was kept: its vertex, and the step before it.
+    trail: Vec<(usize, usize)>,
+    is_candidate: Vec<bool>,
+    /// The work done so far.
+    pub seconds: f64,
 }
 
 impl<'a> Beam<'a> {
-    pub fn new(problem: &'a GraphProblem, loads: Loads) -> Self {
-        Self { neighbours: &problem.neighbours, loads, effort: 0, horizon: 8.0 }
+    pub fn new(model: Model<'a>, width: usize) -> Self {
+        let is_candidate = vec![false; model.neighbours.len()];
+        Self { model, width, trail: Vec::new(), is_candidate, seconds: 0.0 }
     }
 
-    /// The best order from one of `starts`, keeping `width` prefixes, unless all grow too wide.
-    pub fn search(&mut self, starts: &[usize], width: usize) -> Option<Vec<usize>> {
-        let vertices = self.neighbours.len();
-        let empty = Prefix {
-            behind: vec![0; vertices],
-            frontier: Vec::new(),
-            tally: Tally::default(),
-            last: usize::MAX,
-        };
-        let (mut prefixes, mut trail) = (vec![empty], Vec::new());
-        let (mut extensions, mut digests) = (Vec::new(), HashSet::new());
-        let (mut candidates, mut is_candidate) = (starts.to_vec(), vec![false; vertices]);
-        for _ in 0..vertices {
-            for (parent, prefix) in prefixes.iter().enumerate() {
-                self.find_candidates(prefix, &mut candidates, &mut is_candidate);
-                for vertex in candidates.drain(..) {
-                    is_candidate[vertex] = false;
-                    extensions.extend(self.extension(parent, prefix, vertex));
-                }
-            }
-            self.effort += 4 * extensions.len();
-            extensions.sort_by(|a, b| a.rank.total_cmp(&b.rank));
-            digests.clear();
-            extensions.retain(|new| digests.len() < width && digests.insert(new.tally.digest));
-            prefixes = self.extend(prefixes, &extensions, &mut trail);
+    /// The best order that it finds from `start`, unless every frontier grows too wide.
+    pub fn search(&mut self, start: usize) -> Option<Vec<usize>> {
+        let region = self.model.empty_region();
+        let mut prefixes =
+            vec![Prefix { region, guess: Guess::START, digest: 0, last: usize::MAX }];
+        let (mut candidates, mut extensions) = (vec![start], Vec::new());
+        let (mut ranks, mut digests) = (Vec::new(), HashSet::new());
+        for _ in 0..self.model.neighbours.len() {
             extensions.clear();
+            for (parent, prefix) in prefixes.iter().enumerate() {
+                self.find_candidates(&prefix.region, &mut candidates);
+                let extension = |vertex| self.extension(parent, prefix, vertex);
+                extensions.extend(candidates.drain(..).filter_map(extension));
+            }
+            // Positive floats are in the order of their bits.
+            let rank = |new: &Extension| new.guess.seconds(HORIZON).to_bits();
+            ranks.extend(extensions.iter().map(rank).zip(0..extensions.len()));
+            ranks.sort_unstable();
+            digests.clear();
+            let ranked = ranks.drain(..).map(|(_, index)| &extensions[index]);
+            let kept: Vec<_> =
+                ranked.filter(|new| digests.insert(new.digest)).take(self.width).collect();
+            prefixes = self.extend(prefixes, &kept);
             prefixes.first()?;
         }
-        let steps = std::iter::successors(trail.get(prefixes[0].last), |step| trail.get(step.1));
+        let before = |step: &&(usize, usize)| self.trail.get(step.1);
+        let steps = std::iter::successors(self.trail.get(prefixes[0].last), before);
         let mut order: Vec<usize> = steps.map(|step| step.0).collect();
         order.reverse();
         Some(order)
     }
 
-    /// The frontier and its unvisited neighbours. A hub has too many to try.
-    fn find_candidates(
-        &mut self,
-        prefix: &Prefix,
-        candidates: &mut Vec<usize>,
-        is_candidate: &mut [bool],
-    ) {
-        candidates.extend(&prefix.frontier);
-        for &vertex in
-            prefix.frontier.iter().filter(|&&vertex| self.ahead(prefix, vertex) <= MAX_SLOTS)
-        {
-            for &other in &self.neighbours[vertex] {
-                if prefix.behind[other] == 0 && !std::mem::replace(&mut is_candidate[other], true) {
-                    candidates.push(other);
-                }
+    /// The frontier and its unseen neighbours, except those of a hub, which has too many to try.
+    fn find_candidates(&mut self, region: &Region, candidates: &mut Vec<usize>) {
+        if let Some(vertex) = self.model.spent_vertex(region) {
+            return candidates.push(vertex);
+        }
+        candidates.extend(&region.frontier);
+        for &vertex in &region.frontier {
+            if self.model.ahead(region, vertex) <= MAX_SLOTS {
+                let is_new = |&&other: &&usize| {
+                    region.is_unseen(other)
+                        && !std::mem::replace(&mut self.is_candidate[other], true)
+                };
+                candidates.extend(self.model.neighbours[vertex].iter().filter(is_new));
             }
         }
+        candidates.iter().for_each(|&vertex| self.is_candidate[vertex] = false);
     }
 
-    fn ahead(&self, prefix: &Prefix, vertex: usize) -> usize {
-        self.neighbours[vertex].len() - prefix.behind[vertex] as usize
-    }
-
-    fn load(&self, vertex: usize, behind: u32) -> i32 {
-        let ahead = self.neighbours[vertex].len() - behind as usize;
-        self.loads[behind.min(3) as usize][ahead.min(3)]
-    }
-
-    /// `prefix` with `vertex`, if the frontier then fits.
     fn extension(&mut self, parent: usize, prefix: &Prefix, vertex: usize) -> Option<Extension> {
-        if self.ahead(prefix, vertex) > MAX_SLOTS {
-            return None;
-        }
-        self.effort += 2 * self.neighbours[vertex].len();
-        let mut load = prefix.tally.load - self.load(vertex, prefix.behind[vertex]);
-        let mut slots = prefix.frontier.len() - usize::from(prefix.behind[vertex] > 0);
-        for &other in &self.neighbours[vertex] {
-            let behind = prefix.behind[other];
-            if behind != VISITED {
-                load += self.load(other, behind + 1) - self.load(other, behind);
-                slots += usize::from(behind == 0);
-            }
-        }
-        (slots <= MAX_SLOTS).then(|| {
-            let digest =
-                prefix.tally.digest.wrapping_add((vertex as u64 + 1).scrambled().scrambled());
-            let tally = Tally { digest, load, spent: prefix.tally.spent + states(load) };
-            Extension { parent, vertex, tally, rank: tally.spent + self.horizon * states(load) }
-        })
+        let edges = self.model.neighbours[vertex].len().min(4 * MAX_SLOTS);
+        self.seconds += SECONDS_PER_EXTENSION + SECONDS_PER_EDGE * edges as f64;
+        let guess = self.model.after(&prefix.guess, &prefix.region, vertex)?;
+        let digest = prefix.digest.wrapping_add((vertex as u64 + 1).scrambled().scrambled());
+        Some(Extension { parent, vertex, guess, digest })
     }
 
-    /// Carries out `extensions`. Each parent's last child takes over its tables, so a beam of
+    /// Carries out `extensions`. Each parent's last child takes over its region, so a beam of
     /// width 1 copies nothing.
-    fn extend(
-        &mut self,
-        parents: Vec<Prefix>,
-        extensions: &[Extension],
-        trail: &mut Vec<(usize, usize)>,
-    ) -> Vec<Prefix> {
-        let mut parents: Vec<(Option<Prefix>, usize)> =
-            parents.into_iter().map(|p| (Some(p), 0)).collect();
+    fn extend(&mut self, parents: Vec<Prefix>, extensions: &[&Extension]) -> Vec<Prefix> {
+        let mut parents: Vec<_> = parents.into_iter().map(|parent| (Some(parent), 0)).collect();
         extensions.iter().for_each(|new| parents[new.parent].1 += 1);
-        let child = |&Extension { parent, vertex, tally, .. }: &Extension| {
+        let child = |&&Extension { parent, vertex, guess, digest }: &&Extension| {
             let (parent, children) = &mut parents[parent];
             *children -= 1;
-            self.effort += 40 + if *children > 0 { self.neighbours.len() / 16 } else { 0 };
+            let copied = if *children > 0 { self.model.neighbours.len() } else { 0 };
+            self.seconds += SECONDS_PER_PREFIX + SECONDS_PER_COPIED_VERTEX * copied as f64;
             let prefix = if *children > 0 { parent.clone() } else { parent.take() };
-            let mut prefix = prefix.expect("only the last child takes it");
-            prefix.behind[vertex] = VISITED;
-            prefix.frontier.retain(|&other| other != vertex);
-            for &other in &self.neighbours[vertex] {
-                if prefix.behind[other] == 0 {
-                    prefix.frontier.push(other);
-                }
-                prefix.behind[other] = prefix.behind[other].saturating_add(1);
-            }
-            trail.push((vertex, prefix.last));
-            Prefix { tally, last: trail.len() - 1, ..prefix }
+            let Prefix { mut region, last, .. } = prefix.expect("only the last child takes it");
+            self.model.visit(&mut region, vertex);
+            self.trail.push((vertex, last));
+            Prefix { region, guess, digest, last: self.trail.len() - 1 }
         };
         extensions.iter().map(child).collect()
     }
-}
-
-/// About 2 to the power of `load` bits, without the library's rounding, which varies by machine.
-fn states(load: i32) -> f64 {
-    (1u64 << (load / LOAD_PER_BIT)) as f64 * f64::from(LOAD_PER_BIT + load % LOAD_PER_BIT)
 }

@@ -8,13 +8,14 @@
 //!
 //! The degrees are the [`sweep`](crate::sweep)'s shape and the pairing is its detail ([`state`]),
 //! so moves ([`visit`]) and dead ends ([`outlook`]) are worked out once for all the pairings of a
-//! shape. The cost is exponential in the frontier's size, so the [`order`] matters most of all.
+//! shape. The cost is exponential in the frontier's size, so the [`search`] for an order matters most.
 
 mod beam;
-mod estimate;
+mod model;
 mod order;
 mod outlook;
 mod schedule;
+mod search;
 mod seeds;
 mod state;
 #[cfg(test)]
@@ -29,8 +30,10 @@ use super::problem::Tally;
 use crate::Result;
 use crate::run::{Context, Counts, Forecast, Items, Plan};
 use crate::sweep::{Bits, Series};
+use model::Model;
 use order::Order;
 use schedule::Schedule;
+use search::Search;
 use state::MAX_NARROW_SLOTS;
 
 /// The plan, unless it is forecast to take over `within_seconds` on one thread. A `variant` visits
@@ -43,14 +46,20 @@ pub fn plan(
 ) -> Result<Option<Plan>> {
     let orbits = (tally == Tally::ByEnd).then(|| problem.end_orbits());
     let sweeps = orbits.as_ref().map_or(1, Vec::len).max(1) as f64;
-    let Some(order) = order::choose(problem, sweeps, variant, within_seconds)? else {
+    let model = Model::new(problem);
+    let Some(order) = (Search { problem, model, sweeps, within_seconds }).order(variant)? else {
         return Ok(None);
     };
-    let forecast =
-        Forecast { bytes: order.cost.bytes, core_seconds: sweeps * order.cost.seconds() };
+    let whole = |model| order.forecasts(&model).last().expect("the graph has vertices");
+    let core_seconds = sweeps * whole(model).core_seconds;
+    if core_seconds > within_seconds {
+        return Ok(None);
+    }
+    // A forecast over the budget refuses the run, while a low one only lets it try.
+    let forecast = Forecast { bytes: whole(model.hopeful()).bytes, core_seconds };
     let job = Job { problem: problem.clone(), order, orbits };
     Ok(Some(Plan::new("frontier", Items::Sweep, forecast, move |_, context| {
-        if job.order.cost.slots <= MAX_NARROW_SLOTS {
+        if job.order.guess.most_slots <= MAX_NARROW_SLOTS {
             job.run::<u64>(context)
         } else {
             job.run::<u128>(context)
@@ -71,9 +80,11 @@ impl Job {
             Some(orbits) => orbits.iter().map(|orbit| Some(orbit[0])).collect(),
             None => vec![None],
         };
+        let model = Model::new(&self.problem);
+        let ends: Vec<f64> = self.order.forecasts(&model).map(|step| step.core_seconds).collect();
         let on_step = |sweep: usize, step: usize| {
-            context
-                .progress((sweep as f64 + self.order.cost.share_before(step)) / pins.len() as f64);
+            let share = ends[..step].last().map_or(0.0, |seconds| seconds / ends[ends.len() - 1]);
+            context.progress((sweep as f64 + share) / pins.len() as f64);
         };
         let label = self.label::<Word>();
         let series = Series { sweeps: pins.len(), label: Some(&label), on_step: &on_step };

@@ -9,18 +9,18 @@ use super::visit::Role;
 /// The most vertices that can be watched besides the frontier.
 pub const MAX_EXTRA: usize = u64::BITS as usize - MAX_SLOTS;
 
-/// A number for each watched vertex, which stops rising at 3.
+/// A number for each watched vertex, which stops rising at 2.
 #[derive(Clone, Copy, Default)]
 struct Tallies {
-    /// The vertices with at least 1, 2 and 3.
-    at_least: [u64; 3],
+    /// The vertices with at least 1, and with at least 2.
+    at_least: [u64; 2],
 }
 
 impl Tallies {
     #[inline]
     fn add(&mut self, vertices: u64) {
-        let [one, two, three] = self.at_least;
-        self.at_least = [one | vertices, two | one & vertices, three | two & vertices];
+        let [one, two] = self.at_least;
+        self.at_least = [one | vertices, two | one & vertices];
     }
 }
 
@@ -43,7 +43,7 @@ impl Outlook {
     pub fn watch(&mut self, bit: usize, role: Role, around: Slots, unseen: usize) {
         let vertex = 1 << bit;
         self.watched |= vertex;
-        (0..unseen.min(3)).for_each(|_| self.certain.add(vertex));
+        (0..unseen.min(2)).for_each(|_| self.certain.add(vertex));
         match role {
             Role::Through => {}
             Role::MayEnd(colour) => self.may_end[colour] |= vertex,
@@ -67,7 +67,7 @@ impl Outlook {
         for slot in members(self.suppliers) {
             edges.add(self.neighbours[usize::from(slot)] & (closed >> slot & 1).wrapping_sub(1));
         }
-        let [one, two, _] = edges.at_least;
+        let [one, two] = edges.at_least;
         let short = self.watched & !two;
         let can_end = |colour: usize| {
             (short & self.may_end[colour]).count_ones() <= u32::from(shape.free[colour])

@@ -1,7 +1,10 @@
-//! Orders that take no search: along a lattice's axes and diagonals, and breadth first.
+//! Orders that take no search: along a lattice's axes, and breadth first.
 
 use crate::board::Point;
 use crate::paths::graph_problem::GraphProblem;
+
+/// A lattice's axes, the one that changes slowest first.
+pub type Axes = [usize; 3];
 
 /// The vertices by distance from `start`.
 pub fn breadth_first(problem: &GraphProblem, start: usize) -> Vec<usize> {
@@ -16,23 +19,28 @@ pub fn breadth_first(problem: &GraphProblem, start: usize) -> Vec<usize> {
     order
 }
 
-/// Two vertices that are about as far apart as any, found by going to the farthest vertex twice.
-pub fn extremes(problem: &GraphProblem) -> [usize; 2] {
-    let farthest = |start| breadth_first(problem, start)[problem.vertices() - 1];
-    let loneliest = (0..problem.vertices()).min_by_key(|&vertex| problem.neighbours[vertex].len());
-    let first = farthest(loneliest.expect("the graph has vertices"));
-    [first, farthest(first)]
+/// Vertices to start from: mostly two that are about as far apart as any, which suit long graphs,
+/// and some at the distances between.
+pub fn starts(problem: &GraphProblem) -> [usize; 7] {
+    let last = problem.vertices() - 1;
+    let loneliest = (0..=last).min_by_key(|&vertex| problem.neighbours[vertex].len());
+    let remote = breadth_first(problem, loneliest.expect("the graph has vertices"))[last];
+    let order = breadth_first(problem, remote);
+    [0, 4, 1, 0, 3, 4, 2].map(|quarters| order[last * quarters / 4])
 }
 
-/// Reading order under each arrangement of the axes that are more than one cell long.
-pub fn along_axes(points: &[Point]) -> impl Iterator<Item = Vec<usize>> {
+/// The arrangements of the axes that give different orders.
+pub fn arrangements(points: &[Point]) -> Vec<Axes> {
     let mut arrangements = vec![[0, 1, 2], [0, 2, 1]];
     if points.iter().any(|point| point[0] != points[0][0]) {
         arrangements.extend([[1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]]);
     }
-    arrangements.into_iter().map(|axes| {
-        let mut order: Vec<usize> = (0..points.len()).collect();
-        order.sort_by_key(|&vertex| axes.map(|axis| points[vertex][axis]));
-        order
-    })
+    arrangements
+}
+
+/// Reading order under `axes`.
+pub fn along(points: &[Point], axes: Axes) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..points.len()).collect();
+    order.sort_by_key(|&vertex| axes.map(|axis| points[vertex][axis]));
+    order
 }

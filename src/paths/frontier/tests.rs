@@ -123,7 +123,7 @@ proptest! {
             prop_assert_eq!(&counted(&problem, tally, variant, 1), &expected);
         }
         let orbits = (tally == Tally::ByEnd).then(|| problem.end_orbits());
-        let job = Job { order: Order::new(&problem, vertices).unwrap(), problem, orbits };
+        let job = Job { order: Order::new(&Model::new(&problem), vertices).unwrap(), problem, orbits };
         for run in [Job::run::<u64>, Job::run::<u128>] {
             prop_assert_eq!(&runner(1).install(|context| run(&job, context))?, &expected);
         }

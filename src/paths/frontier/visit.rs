@@ -33,7 +33,7 @@ pub struct Visit<Word> {
 
 impl<Word> Visit<Word> {
     /// Emits every way to lay a piece of path from `joint` to one of `choices`.
-    #[inline]
+    #[inline(always)]
     fn extend(
         &self,
         shape: Shape,

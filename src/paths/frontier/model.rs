@@ -1,0 +1,189 @@
+//! A guess at the states and the time of each step, quick enough to search with.
+//!
+//! Each frontier vertex multiplies the states by a factor that depends on its edges behind and
+//! ahead. A path's ends add to that, colour balance takes away, and strands that can cross pair up
+//! in more ways the more of them there are. Nor can a step make more states than it has moves.
+//!
+//! The constants are a least-squares fit to the layers of boxes, tori, plane boards, king's and
+//! knight's graphs and random graphs, in many orders. Only exactly rounded arithmetic is used, so
+//! every machine picks the same order.
+
+use super::state::{MAX_NARROW_SLOTS, MAX_SLOTS};
+use crate::paths::graph_problem::GraphProblem;
+
+/// Loads are logarithms of factors, in these units.
+const LOAD_PER_BIT: i32 = 32;
+/// The load of a frontier vertex on a cycle, by its edges behind and ahead: none, one or more.
+const CYCLE_LOADS: [[i32; 3]; 3] = [[0, 0, 0], [0, 19, 41], [0, 38, 52]];
+/// Likewise on a path, where the vertex may be an end.
+const PATH_LOADS: [[i32; 3]; 3] = [[0, 0, 0], [16, 35, 46], [16, 54, 57]];
+const BASE_LOAD: i32 = -69;
+const APEX_LOAD: i32 = 40;
+const BALANCE_LOAD: i32 = -21;
+/// Where strands can cross, a frontier of n vertices has this much more load, times n² / 16.
+const CROSSING_LOAD: i32 = 7;
+
+/// The time to set up a step, however small.
+pub const SECONDS_PER_STEP: f64 = 1e-6;
+/// The time for each state before a step and each edge that the step may take.
+const SECONDS_PER_CHOICE: f64 = 4.5e-9;
+const SECONDS_PER_NEW_STATE: f64 = 10e-9;
+/// How much longer all steps take once the mates need 128 bits.
+const WIDE_SLOWDOWN: f64 = 1.7;
+
+const VISITED: u32 = u32::MAX;
+
+/// A set of visited vertices.
+#[derive(Clone)]
+pub struct Region {
+    /// The number of each vertex's visited neighbours, or [`VISITED`].
+    behind: Vec<u32>,
+    /// Oldest first.
+    pub frontier: Vec<usize>,
+}
+
+impl Region {
+    pub fn is_visited(&self, vertex: usize) -> bool {
+        self.behind[vertex] == VISITED
+    }
+
+    /// Whether `vertex` is neither visited nor on the frontier.
+    pub fn is_unseen(&self, vertex: usize) -> bool {
+        self.behind[vertex] == 0
+    }
+}
+
+/// The guess for the steps so far.
+#[derive(Clone, Copy)]
+pub struct Guess {
+    /// The sum over the frontier.
+    load: i32,
+    /// The states that the frontier has room for.
+    room: f64,
+    /// The states after the last step.
+    pub states: f64,
+    /// The slots in use after the last step, and the most so far.
+    pub slots: usize,
+    pub most_slots: usize,
+    /// The time with 64-bit mates and short counts.
+    plain_seconds: f64,
+}
+
+impl Guess {
+    pub const START: Self =
+        Self { load: 0, room: 1.0, states: 1.0, slots: 0, most_slots: 0, plain_seconds: 0.0 };
+
+    /// The time of the steps so far, and of `more` steps with a frontier like the last, once full.
+    pub fn seconds(&self, more: f64) -> f64 {
+        let slowdown = if self.most_slots > MAX_NARROW_SLOTS { WIDE_SLOWDOWN } else { 1.0 };
+        let per_state = SECONDS_PER_NEW_STATE + 2.0 * SECONDS_PER_CHOICE;
+        slowdown * (self.plain_seconds + more * self.room * per_state)
+    }
+}
+
+/// The guesses for one problem.
+#[derive(Clone, Copy)]
+pub struct Model<'a> {
+    pub neighbours: &'a [Vec<usize>],
+    loads: [[i32; 3]; 3],
+    base_load: i32,
+    crossing_load: i32,
+    /// The slots that the apex takes.
+    apex: usize,
+}
+
+impl<'a> Model<'a> {
+    pub fn new(problem: &'a GraphProblem) -> Self {
+        let has_free_end = problem.free_ends() > 0;
+        let is_bipartite = problem.colours.contains(&1);
+        Self {
+            neighbours: &problem.neighbours,
+            loads: if has_free_end { PATH_LOADS } else { CYCLE_LOADS },
+            base_load: BASE_LOAD
+                + APEX_LOAD * i32::from(!problem.is_cycle())
+                + BALANCE_LOAD * i32::from(is_bipartite),
+            crossing_load: if is_plainly_planar(problem) { 0 } else { CROSSING_LOAD },
+            apex: usize::from(!problem.is_cycle()),
+        }
+    }
+
+    /// The same model, on the hopeful view that strands seldom cross.
+    pub fn hopeful(self) -> Self {
+        Self { crossing_load: self.crossing_load / 2, ..self }
+    }
+
+    pub fn empty_region(&self) -> Region {
+        Region { behind: vec![0; self.neighbours.len()], frontier: Vec::new() }
+    }
+
+    /// The number of unvisited neighbours of an unvisited vertex.
+    pub fn ahead(&self, region: &Region, vertex: usize) -> usize {
+        self.neighbours[vertex].len() - region.behind[vertex] as usize
+    }
+
+    /// A frontier vertex with one edge ahead at most. Visiting it at once never widens a frontier.
+    pub fn spent_vertex(&self, region: &Region) -> Option<usize> {
+        region.frontier.iter().copied().find(|&vertex| self.ahead(region, vertex) <= 1)
+    }
+
+    pub fn visit(&self, region: &mut Region, vertex: usize) {
+        region.behind[vertex] = VISITED;
+        region.frontier.retain(|&other| other != vertex);
+        for &other in &self.neighbours[vertex] {
+            if region.is_unseen(other) {
+                region.frontier.push(other);
+            }
+            region.behind[other] = region.behind[other].saturating_add(1);
+        }
+    }
+
+    /// The guess after `vertex` joins `region`, unless the frontier is then too wide.
+    pub fn after(&self, guess: &Guess, region: &Region, vertex: usize) -> Option<Guess> {
+        let ahead = self.ahead(region, vertex);
+        if ahead > MAX_SLOTS {
+            return None;
+        }
+        let mut load = guess.load - self.load(vertex, region.behind[vertex]);
+        let mut width = region.frontier.len() - usize::from(!region.is_unseen(vertex));
+        for &other in self.neighbours[vertex].iter().filter(|&&other| !region.is_visited(other)) {
+            let behind = region.behind[other];
+            load += self.load(other, behind + 1) - self.load(other, behind);
+            width += usize::from(behind == 0);
+        }
+        let slots = width + self.apex;
+        if slots > MAX_SLOTS {
+            return None;
+        }
+        let room = factor(self.base_load + load + self.crossing_load * (width * width) as i32 / 16);
+        let choices = ahead as f64 + 0.25 * self.apex as f64;
+        let moves = choices * if region.is_unseen(vertex) { (choices - 1.0) / 2.0 } else { 0.8 };
+        let states = room.min(guess.states * moves.max(1.0));
+        let plain_seconds = guess.plain_seconds
+            + SECONDS_PER_STEP
+            + SECONDS_PER_CHOICE * guess.states * ahead as f64
+            + SECONDS_PER_NEW_STATE * states;
+        let most_slots = guess.most_slots.max(slots);
+        Some(Guess { load, room, states, slots, most_slots, plain_seconds })
+    }
+
+    fn load(&self, vertex: usize, behind: u32) -> i32 {
+        let ahead = self.neighbours[vertex].len() - behind as usize;
+        self.loads[behind.min(2) as usize][ahead.min(2)]
+    }
+}
+
+/// About 2 to the power of `load` bits, and at least 1.
+fn factor(load: i32) -> f64 {
+    let load = load.max(0);
+    let fraction = f64::from(load % LOAD_PER_BIT) / f64::from(LOAD_PER_BIT);
+    (1u64 << (load / LOAD_PER_BIT)) as f64 * (1.0 + fraction * (2.0 + fraction) / 3.0)
+}
+
+/// Whether the graph is a flat board or a cylinder, with grid moves.
+fn is_plainly_planar(problem: &GraphProblem) -> bool {
+    let Some(points) = &problem.points else { return false };
+    problem.neighbours.iter().zip(points).all(|(around, from)| {
+        let change = |other: usize| [0, 1, 2].map(|axis| from[axis].abs_diff(points[other][axis]));
+        around.iter().all(|&other| matches!(change(other), [0, 1, 0] | [0, 0, _]))
+    })
+}

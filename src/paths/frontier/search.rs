@@ -1,0 +1,141 @@
+//! Looks for a cheap order, for a small share of the time that the best one so far would take.
+//!
+//! Orders come from a fixed list of sources, the quick ones first. The time spent is reckoned, not
+//! measured, so the result depends on the problem alone.
+
+use super::beam::Beam;
+use super::model::{Model, SECONDS_PER_STEP};
+use super::order::Order;
+use super::seeds::{self, Axes};
+use super::state::MAX_SLOTS;
+use crate::paths::graph_problem::GraphProblem;
+use crate::{Error, Result};
+
+/// The share of the expected run that the search may take.
+const SHARE: f64 = 0.015;
+/// The most that it takes however long the run. By then wider beams gain little.
+const MOST_SECONDS: f64 = 0.3;
+/// The time to make and to judge an order, for each vertex and each end of an edge.
+const SECONDS_PER_PART: f64 = 12e-9;
+/// The widths of the beams. Each starts from another vertex.
+const WIDTHS: [usize; 20] =
+    [1, 1, 2, 2, 4, 4, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 512, 1024, 2048];
+/// A second order may take this much longer, to be more than a mirror image of the first.
+const MIRROR_PENALTY: f64 = 3.0;
+/// No machine has the memory for a sweep that takes this long.
+const HOPELESS_SECONDS_PER_STEP: f64 = 1e5;
+
+#[derive(Clone, Copy)]
+enum Source {
+    Beam { width: usize, start: usize },
+    Axes(Axes),
+    BreadthFirst(usize),
+    Numbering,
+}
+
+/// The search for one problem.
+pub struct Search<'a> {
+    pub problem: &'a GraphProblem,
+    pub model: Model<'a>,
+    /// How many sweeps will use the order.
+    pub sweeps: f64,
+    /// It gives up once a share of this time has found no order that beats it.
+    pub within_seconds: f64,
+}
+
+impl Search<'_> {
+    /// The cheapest order found or, for a `variant`, the cheapest that is unlike that one.
+    pub fn order(&self, variant: bool) -> Result<Option<Order>> {
+        let steps = self.problem.vertices() as f64;
+        if self.sweeps * steps * SECONDS_PER_STEP > self.within_seconds {
+            return Ok(None);
+        }
+        let mut found = self.cheapest(|order| Some(order.seconds()))?;
+        if let Some(first) = found.as_ref().filter(|_| variant) {
+            found = self.cheapest(|order| {
+                let penalty = if order.seconds() == first.seconds() { MIRROR_PENALTY } else { 1.0 };
+                order.differs_from(first).then(|| penalty * order.seconds())
+            })?;
+        }
+        match found {
+            Some(order) if order.seconds() > steps * HOPELESS_SECONDS_PER_STEP => {
+                Err(too_large(&format!(
+                    "the best vertex order found has a frontier of {} vertices, \
+                     whose states are far past any memory",
+                    order.guess.most_slots
+                )))
+            }
+            _ => Ok(found),
+        }
+    }
+
+    /// The order of least `cost` among those that have one, unless the search gives up.
+    fn cheapest(&self, cost: impl Fn(&Order) -> Option<f64>) -> Result<Option<Order>> {
+        let parts: usize = self.problem.neighbours.iter().map(|around| 1 + around.len()).sum();
+        let pass_seconds = SECONDS_PER_PART * parts as f64;
+        let (mut best, mut least_cost) = (None, f64::INFINITY);
+        let (mut spent, mut last_spent) = (0.0, 0.0);
+        for source in self.sources() {
+            // The next source takes about as long as the last.
+            let outlay = spent + last_spent;
+            let run_seconds = self.sweeps * least_cost;
+            if outlay > (SHARE * run_seconds).min(MOST_SECONDS + 12.0 * pass_seconds) {
+                break;
+            }
+            if outlay > SHARE * self.within_seconds {
+                return Ok(None);
+            }
+            let (proposed, seconds) = self.proposal(source);
+            last_spent = seconds + pass_seconds;
+            spent += last_spent;
+            let proposed = proposed.iter().flat_map(|vertices| {
+                let backward = Order::new(&self.model, vertices.iter().rev().copied());
+                [Order::new(&self.model, vertices.iter().copied()), backward]
+            });
+            for order in proposed.flatten() {
+                if let Some(cost) = cost(&order).filter(|&cost| cost < least_cost) {
+                    (best, least_cost) = (Some(order), cost);
+                }
+            }
+        }
+        best.map(Some).ok_or_else(|| {
+            let limit = MAX_SLOTS - usize::from(!self.problem.is_cycle());
+            too_large(&format!(
+                "no vertex order was found with a frontier of at most {limit} vertices"
+            ))
+        })
+    }
+
+    fn sources(&self) -> impl Iterator<Item = Source> {
+        let starts = seeds::starts(self.problem);
+        let beam = move |index: usize| Source::Beam {
+            width: WIDTHS[index],
+            start: starts[index % starts.len()],
+        };
+        let axes = self.problem.points.iter().flat_map(|points| seeds::arrangements(points));
+        let numbering = self.problem.points.is_none().then_some(Source::Numbering);
+        (std::iter::once(beam(0)).chain(axes.map(Source::Axes)).chain(numbering))
+            .chain([starts[0], starts[1]].map(Source::BreadthFirst))
+            .chain((1..WIDTHS.len()).map(beam))
+    }
+
+    /// An order, and the time that finding it took beyond a pass over the graph.
+    fn proposal(&self, source: Source) -> (Option<Vec<usize>>, f64) {
+        let vertices = match source {
+            Source::Beam { width, start } => {
+                let mut beam = Beam::new(self.model, width);
+                return (beam.search(start), beam.seconds);
+            }
+            Source::Axes(axes) => {
+                self.problem.points.as_ref().map(|points| seeds::along(points, axes))
+            }
+            Source::BreadthFirst(start) => Some(seeds::breadth_first(self.problem, start)),
+            Source::Numbering => Some((0..self.problem.vertices()).collect()),
+        };
+        (vertices, 0.0)
+    }
+}
+
+fn too_large(reason: &str) -> Error {
+    Error::TooLarge(format!("too wide for the frontier method: {reason}; try a narrower graph"))
+}
