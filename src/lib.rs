@@ -18,6 +18,7 @@
 //! ```
 
 pub mod board;
+pub mod draw;
 mod error;
 mod number;
 pub mod paths;

@@ -1,0 +1,86 @@
+//! Pictures of solutions and of counts by cell, as text or SVG.
+//!
+//! ```
+//! use gridcount::board::Board;
+//! use gridcount::draw::{Ground, Subject, text};
+//!
+//! let snake = Subject::Path(vec![0, 1, 2, 5, 4, 3]);
+//! let picture = text(Ground::Board(&Board::rectangle(2, 3)), &snake, false)?;
+//! assert_eq!(picture, "┌───────┐\n│ S━━━┓ │\n│ E━━━┛ │\n└───────┘");
+//! # Ok::<(), gridcount::Error>(())
+//! ```
+
+mod escape;
+mod heat;
+mod scene;
+mod stage;
+mod svg;
+mod text;
+
+use num_bigint::BigUint;
+
+use self::scene::Scene;
+use self::stage::Stage;
+use crate::board::{Board, Graph};
+use crate::run::Solution;
+use crate::{Error, Result};
+
+/// The most cells in one picture, holes included.
+pub const MAX_CELLS: usize = 1 << 18;
+/// The most cells or vertices in all the pictures of a gallery.
+pub const MAX_GALLERY_CELLS: usize = 1 << 20;
+/// The most vertices of an edge list that SVG lays out.
+pub const MAX_LAID_OUT: usize = 1000;
+
+/// What a picture shows.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Subject {
+    /// A path, from its head `S` to its tail `E`.
+    Path(Solution),
+    /// A cycle.
+    Cycle(Solution),
+    /// Queens of one colour.
+    Queens(Solution),
+    /// Black queens, then as many white ones.
+    TwoColourQueens(Solution),
+    /// Rooks.
+    Rooks(Solution),
+    /// Queens on a board of weights.
+    Heaviest {
+        /// Where they stand.
+        queens: Solution,
+        /// A weight for every place. Those of holes are ignored.
+        weights: Vec<i64>,
+    },
+    /// A count for each open cell in reading order, or for each vertex.
+    HeatMap(Vec<BigUint>),
+}
+
+/// What a subject lies on, which decides what the places of a [`Solution`] mean.
+#[derive(Debug, Clone, Copy)]
+pub enum Ground<'a> {
+    /// A place is a cell's index.
+    Board(&'a Board),
+    /// A place is a vertex.
+    Graph(&'a Graph),
+}
+
+/// `subject` in box-drawing characters, with ANSI colours if `colour`, and no final newline.
+pub fn text(ground: Ground, subject: &Subject, colour: bool) -> Result<String> {
+    let stage = Stage::new(ground)?;
+    Ok(text::picture(&stage, &Scene::new(&stage, subject)?, colour))
+}
+
+/// An SVG document of one subject, of a numbered gallery of several, or of the bare ground.
+pub fn svg(ground: Ground, subjects: &[Subject], title: &str) -> Result<String> {
+    let stage = Stage::new(ground)?;
+    let most = MAX_GALLERY_CELLS / stage.spots().max(1);
+    if subjects.len() > most {
+        return Err(Error::TooLarge(format!(
+            "a gallery holds {most} pictures of this size, not {}; try --limit {most}",
+            subjects.len()
+        )));
+    }
+    let scenes = subjects.iter().map(|subject| Scene::new(&stage, subject));
+    svg::document(&stage, &scenes.collect::<Result<Vec<_>>>()?, title)
+}

@@ -1,0 +1,116 @@
+//! A subject checked against its ground, as the marks that both kinds of picture draw.
+
+use num_bigint::BigUint;
+
+use super::Subject;
+use super::heat::Scale;
+use super::stage::{Shape, Stage};
+use crate::{Error, Result};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Piece {
+    Queen,
+    BlackQueen,
+    WhiteQueen,
+    Rook,
+}
+
+/// Which end of a path.
+#[derive(Clone, Copy)]
+pub enum End {
+    Head,
+    Tail,
+}
+
+impl End {
+    /// Its mark in a board file.
+    pub fn letter(self) -> &'static str {
+        match self {
+            Self::Head => "S",
+            Self::Tail => "E",
+        }
+    }
+}
+
+/// Everything is by spot.
+pub enum Scene<'a> {
+    Route(Route),
+    Pieces(Vec<(usize, Piece)>),
+    Weighted { queens: Vec<usize>, weights: Vec<(usize, i64)>, total: i128 },
+    Heat { counts: Vec<(usize, &'a BigUint)>, scale: Scale },
+}
+
+/// A path or a cycle.
+pub struct Route {
+    pub spots: Vec<usize>,
+    pub is_closed: bool,
+}
+
+impl Route {
+    /// Each pair of spots that it joins.
+    pub fn steps(&self) -> impl Iterator<Item = [usize; 2]> {
+        let back_to_first = self.spots.first().filter(|_| self.is_closed);
+        let next = self.spots.iter().skip(1).chain(back_to_first);
+        self.spots.iter().zip(next).map(|(&from, &to)| [from, to])
+    }
+
+    /// The end that it has at `position`, if any.
+    pub fn end_at(&self, position: usize) -> Option<End> {
+        match position {
+            _ if self.is_closed => None,
+            0 => Some(End::Head),
+            _ => (position + 1 == self.spots.len()).then_some(End::Tail),
+        }
+    }
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(stage: &Stage, subject: &'a Subject) -> Result<Self> {
+        let route = |solution, is_closed| {
+            Ok(Self::Route(Route { spots: stage.locate(solution)?, is_closed }))
+        };
+        let standing = |solution| match stage.shape {
+            Shape::Cells(_) => stage.locate(solution),
+            Shape::Network { .. } => Err(Error::Input("pieces need a board to stand on".into())),
+        };
+        let pieces = |solution, halves: [Piece; 2]| {
+            let spots = standing(solution)?;
+            let piece = |(index, &spot)| (spot, halves[2usize * index / spots.len()]);
+            Ok(Self::Pieces(spots.iter().enumerate().map(piece).collect()))
+        };
+        match subject {
+            Subject::Path(solution) => route(solution, false),
+            Subject::Cycle(solution) => route(solution, true),
+            Subject::Queens(solution) => pieces(solution, [Piece::Queen; 2]),
+            Subject::Rooks(solution) => pieces(solution, [Piece::Rook; 2]),
+            Subject::TwoColourQueens(solution) => {
+                pieces(solution, [Piece::BlackQueen, Piece::WhiteQueen])
+            }
+            Subject::Heaviest { queens: solution, weights } => {
+                let queens = standing(solution)?;
+                let total = solution.iter().flat_map(|&place| weights.get(place).copied());
+                let total = total.map(i128::from).sum();
+                let mut weights = paired(&stage.places, weights.iter().copied(), "weights")?;
+                weights.retain(|(spot, _)| stage.open.binary_search(spot).is_ok());
+                Ok(Self::Weighted { queens, weights, total })
+            }
+            Subject::HeatMap(counts) => Ok(Self::Heat {
+                counts: paired(&stage.open, counts.iter(), "counts")?,
+                scale: Scale::new(counts),
+            }),
+        }
+    }
+}
+
+/// Each of `spots` with its value.
+fn paired<T>(
+    spots: &[usize],
+    values: impl ExactSizeIterator<Item = T>,
+    noun: &str,
+) -> Result<Vec<(usize, T)>> {
+    let (needed, given) = (spots.len(), values.len());
+    if needed != given {
+        return Err(Error::Input(format!("the picture needs {needed} {noun}, not {given}")));
+    }
+    Ok(spots.iter().copied().zip(values).collect())
+}

@@ -1,0 +1,166 @@
+//! Where each spot lies in a picture, and the bare ground.
+
+use super::canvas::{CELL, Canvas, INK, PAPER, Xy, fill, outlined, pair, stroke, text_width};
+use super::springs;
+use crate::board::{Lattice, Wrap};
+use crate::draw::MAX_LAID_OUT;
+use crate::draw::escape::printable;
+use crate::draw::stage::{Shape, Stage, cell_of};
+use crate::{Error, Result};
+
+pub const VERTEX_RADIUS: f64 = 8.0;
+const HEADING: f64 = 24.0;
+const NAME_SIZE: f64 = 12.0;
+const NAME_RISE: f64 = 22.0;
+const LONGEST_NAME: usize = 32;
+const EDGE_LENGTH: f64 = 80.0;
+/// A crowded network grows by up to this factor.
+const MOST_GROWTH: f64 = 4.0;
+const RULE: &str = "#c3c8d0";
+
+pub struct Layout<'a> {
+    pub stage: &'a Stage<'a>,
+    /// The centre of each spot.
+    pub centres: Vec<Xy>,
+    pub size: Xy,
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(stage: &'a Stage<'a>) -> Result<Self> {
+        let (centres, size) = match &stage.shape {
+            Shape::Cells(lattice) => place_cells(lattice),
+            Shape::Network { names, edges } => place_vertices(names, edges)?,
+        };
+        Ok(Self { stage, centres, size })
+    }
+
+    /// The lattice, unless this is a network.
+    pub fn lattice(&self) -> Option<&Lattice> {
+        if let Shape::Cells(lattice) = &self.stage.shape { Some(lattice) } else { None }
+    }
+
+    /// Shades the dark squares of a chessboard.
+    pub fn chequer(&self, canvas: &mut Canvas) {
+        let Some(lattice) = self.lattice() else { return };
+        let is_dark = |&spot: &usize| cell_of(lattice, spot).colour() == 1;
+        canvas
+            .path(&self.squares(self.stage.open.iter().copied().filter(is_dark)), &fill("#dfe3ea"));
+    }
+
+    fn squares(&self, spots: impl Iterator<Item = usize>) -> String {
+        let corner = |spot: usize| pair(self.centres[spot].map(|along| along - CELL / 2.0));
+        spots.map(|spot| format!("M{}h{CELL}v{CELL}h-{CELL}z", corner(spot))).collect()
+    }
+
+    /// The holes, rules and frames of a lattice, or the edges and vertices of a network.
+    pub fn ground(&self, canvas: &mut Canvas) {
+        match &self.stage.shape {
+            Shape::Cells(lattice) => {
+                let is_hole = |&spot: &usize| !lattice.board.is_open(cell_of(lattice, spot));
+                let holes = self.squares((0..self.centres.len()).filter(is_hole));
+                canvas.path(&holes, &fill("url(#hatch)"));
+                (0..lattice.sides()[0]).for_each(|layer| frame(canvas, lattice, layer));
+            }
+            Shape::Network { edges, .. } => {
+                let line = |ends: &[usize; 2]| {
+                    let [from, to] = ends.map(|spot| pair(self.centres[spot]));
+                    format!("M{from}L{to}")
+                };
+                canvas.path(&edges.iter().map(line).collect::<String>(), &stroke("#aab0bb", 1.2));
+                for &centre in &self.centres {
+                    canvas.disc(centre, VERTEX_RADIUS, &outlined(PAPER, INK, 1.2));
+                }
+            }
+        }
+    }
+
+    /// The names of a network's vertices, which go over everything else.
+    pub fn names(&self, canvas: &mut Canvas) {
+        let Shape::Network { names, .. } = self.stage.shape else { return };
+        for (name, &[x, y]) in names.iter().zip(&self.centres) {
+            label(canvas, [x, y - NAME_RISE], &shortened(name));
+        }
+    }
+}
+
+/// Text on a patch of paper, which keeps it legible over lines.
+pub fn label(canvas: &mut Canvas, [x, y]: Xy, text: &str) {
+    let size = [text_width(text, NAME_SIZE) + 2.0, NAME_SIZE + 2.0];
+    let style = fill(PAPER) + r#" opacity=".85" rx="3""#;
+    canvas.rectangle([x - size[0] / 2.0, y - size[1] / 2.0], size, &style);
+    canvas.text([x, y], NAME_SIZE, &fill(INK), text);
+}
+
+/// The top left corner of a layer, and its size.
+pub fn layer_bounds(lattice: &Lattice, layer: usize) -> [Xy; 2] {
+    let [_, rows, cols] = lattice.sides().map(|side| side as f64 * CELL);
+    let top = if lattice.layers.is_some() { HEADING } else { 0.0 };
+    [[layer as f64 * (cols + CELL), top], [cols, rows]]
+}
+
+/// Whether the left edge is joined to the right, and the top to the bottom.
+pub fn joined_edges(lattice: &Lattice) -> [bool; 2] {
+    [lattice.wrap.is_some(), lattice.wrap == Some(Wrap::Torus)]
+}
+
+fn place_cells(lattice: &Lattice) -> (Vec<Xy>, Xy) {
+    let centre = |cell| {
+        let [layer, row, col] = lattice.point(cell);
+        let [[left, top], _] = layer_bounds(lattice, layer);
+        [left + (col as f64 + 0.5) * CELL, top + (row as f64 + 0.5) * CELL]
+    };
+    let [corner, size] = layer_bounds(lattice, lattice.sides()[0] - 1);
+    (lattice.board.cells().map(centre).collect(), [0, 1].map(|axis| corner[axis] + size[axis]))
+}
+
+/// The rules between a layer's cells, and its border, which is dashed where edges are joined.
+fn frame(canvas: &mut Canvas, lattice: &Lattice, layer: usize) {
+    let ([corner, [width, height]], [_, rows, cols]) =
+        (layer_bounds(lattice, layer), lattice.sides());
+    let upright = |col: usize| format!("M{} 0v{height}", col as f64 * CELL);
+    let level = |row: usize| format!("M0 {}h{width}", row as f64 * CELL);
+    canvas.shifted(corner, |canvas| {
+        let rules: String = (1..cols).map(upright).chain((1..rows).map(level)).collect();
+        canvas.path(&rules, &stroke(RULE, 0.8));
+        let borders = [upright(0) + &upright(cols), level(0) + &level(rows)];
+        for (border, is_joined) in borders.iter().zip(joined_edges(lattice)) {
+            let dashes = if is_joined { r#" stroke-dasharray="3 5""# } else { "" };
+            canvas.path(border, &(stroke(INK, 1.8) + dashes));
+        }
+        if lattice.layers.is_some() {
+            let centre = [width / 2.0, -0.7 * HEADING];
+            canvas.text(centre, NAME_SIZE, &fill(INK), &format!("layer {layer}"));
+        }
+    });
+}
+
+fn place_vertices(names: &[String], edges: &[[usize; 2]]) -> Result<(Vec<Xy>, Xy)> {
+    if names.len() > MAX_LAID_OUT {
+        return Err(Error::TooLarge(format!(
+            "an SVG picture of an edge list has at most {MAX_LAID_OUT} vertices, not {}",
+            names.len()
+        )));
+    }
+    let points = springs::positions(names.len(), edges);
+    let distance = |a: Xy, b: Xy| (a[0] - b[0]).hypot(a[1] - b[1]);
+    let pairs = (0..points.len()).flat_map(|a| (0..a).map(move |b| (a, b)));
+    let closest = pairs.map(|(a, b)| distance(points[a], points[b])).fold(1.0, f64::min);
+    let widths = names.iter().map(|name| text_width(&shortened(name), NAME_SIZE));
+    let margins = [widths.fold(1.5 * CELL, f64::max) / 2.0, NAME_RISE + NAME_SIZE];
+    let scale = (2.0 * margins[0] / closest).clamp(EDGE_LENGTH, MOST_GROWTH * EDGE_LENGTH);
+    let extreme = |pick: fn(f64, f64) -> f64| {
+        [0, 1].map(|axis| points.iter().map(|point| point[axis]).reduce(pick).unwrap_or(0.0))
+    };
+    let least = extreme(f64::min);
+    let placed =
+        |point: &Xy| [0, 1].map(|axis| (point[axis] - least[axis]) * scale + margins[axis]);
+    let last = placed(&extreme(f64::max));
+    Ok((points.iter().map(placed).collect(), [0, 1].map(|axis| last[axis] + margins[axis])))
+}
+
+fn shortened(name: &str) -> String {
+    let name = printable(name);
+    name.char_indices()
+        .nth(LONGEST_NAME)
+        .map_or(name.clone(), |(cut, _)| format!("{}…", &name[..cut]))
+}

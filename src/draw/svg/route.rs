@@ -1,0 +1,93 @@
+//! Paths and cycles.
+
+use super::canvas::{CELL, Canvas, INK, PAPER, Xy, fill, outlined, pair, stroke, text_width};
+use super::layout::{Layout, VERTEX_RADIUS, joined_edges, layer_bounds};
+use crate::board::{Lattice, Moves};
+use crate::draw::scene::{End, Route};
+use crate::draw::stage::cell_of;
+
+const LINE: &str = "#2458a6";
+const MARK_RADIUS: f64 = 11.0;
+/// How far a line runs past a joined edge.
+const OVERHANG: f64 = 7.0;
+
+pub fn draw(canvas: &mut Canvas, layout: &Layout, route: &Route) {
+    let lattice = layout.lattice();
+    let is_box = lattice.is_some_and(|lattice| lattice.layers.is_some());
+    let may_cross = lattice.is_none_or(|lattice| lattice.moves != Moves::Grid);
+    let (solid, dashed) = lines(layout, route);
+    canvas.path(&dashed, &(stroke("#7c93b8", 1.0) + r#" stroke-dasharray="3 3""#));
+    canvas.path(&solid, &stroke(LINE, if may_cross || is_box { 3.0 } else { 7.0 }));
+    let dot_radius = if lattice.is_some() { 4.0 } else { VERTEX_RADIUS };
+    for (position, &spot) in route.spots.iter().enumerate() {
+        let centre = layout.centres[spot];
+        match route.end_at(position) {
+            Some(end) => mark_end(canvas, centre, end),
+            // Lines between layers are hard to follow.
+            None if is_box => mark_number(canvas, centre, &(position + 1).to_string()),
+            None if may_cross => canvas.disc(centre, dot_radius, &fill(LINE)),
+            None => {}
+        }
+    }
+}
+
+/// The ends differ in shape and letter as well as in colour.
+fn mark_end(canvas: &mut Canvas, centre: Xy, end: End) {
+    match end {
+        End::Head => canvas.disc(centre, MARK_RADIUS + 1.5, &outlined("#17753f", PAPER, 1.5)),
+        End::Tail => canvas.square(centre, 2.1 * MARK_RADIUS, &outlined("#b3261e", PAPER, 1.5)),
+    }
+    canvas.text(centre, 14.0, &(fill(PAPER) + r#" font-weight="bold""#), end.letter());
+}
+
+fn mark_number(canvas: &mut Canvas, centre: Xy, number: &str) {
+    canvas.disc(centre, MARK_RADIUS, &outlined(PAPER, LINE, 1.2));
+    let size = (1.7 * MARK_RADIUS / text_width(number, 1.0)).min(12.0);
+    canvas.text(centre, size, &fill(INK), number);
+}
+
+/// The path data of the steps within a layer, and of those between layers.
+fn lines(layout: &Layout, route: &Route) -> (String, String) {
+    let (mut solid, mut dashed, mut pen) = (String::new(), String::new(), None);
+    for step in route.steps() {
+        let [from, to] = step.map(|spot| layout.centres[spot]);
+        let mut gap = None;
+        if let Some(lattice) = layout.lattice() {
+            let [layer, next_layer] = step.map(|spot| lattice.point(cell_of(lattice, spot))[0]);
+            if layer != next_layer {
+                let bend = [(from[0] + to[0]) / 2.0, (from[1] + to[1]) / 2.0 - 0.9 * CELL];
+                dashed += &format!("M{}Q{} {}", pair(from), pair(bend), pair(to));
+                continue;
+            }
+            gap = way_round(lattice, layer, from, to);
+        }
+        if pen.replace(step[1]) != Some(step[0]) {
+            solid += &format!("M{}", pair(from));
+        }
+        if let Some([exit, entry]) = gap {
+            solid += &format!("L{}M{}", pair(exit), pair(entry));
+        }
+        solid += &format!("L{}", pair(to));
+    }
+    (solid, dashed)
+}
+
+/// Where a step leaves its layer and where it comes back, if it crosses a joined edge.
+fn way_round(lattice: &Lattice, layer: usize, from: Xy, to: Xy) -> Option<[Xy; 2]> {
+    let [corner, size] = layer_bounds(lattice, layer);
+    let reach = if lattice.moves == Moves::Knight { 2.0 * CELL } else { CELL };
+    let direct = [0, 1].map(|axis| to[axis] - from[axis]);
+    let step = [0, 1].map(|axis| {
+        let crosses = joined_edges(lattice)[axis] && direct[axis].abs() > reach;
+        direct[axis] - if crosses { size[axis].copysign(direct[axis]) } else { 0.0 }
+    });
+    let past_edge = |start: Xy, step: Xy| {
+        let share = |axis: usize| {
+            let before = start[axis] - corner[axis];
+            let room = if step[axis] < 0.0 { before } else { size[axis] - before };
+            (room + OVERHANG) / step[axis].abs()
+        };
+        [0, 1].map(|axis| start[axis] + share(0).min(share(1)).min(1.0) * step[axis])
+    };
+    (step != direct).then(|| [past_edge(from, step), past_edge(to, step.map(|along| -along))])
+}
