@@ -7,6 +7,8 @@ use gridcount::run::joined;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
+use super::console::plural;
+
 /// The counts by start on a board or a box: layers of rows, with nothing for a hole.
 type Layers = Vec<Vec<Vec<Option<String>>>>;
 
@@ -113,6 +115,11 @@ pub fn summary(problem: &Value) -> String {
                     .into()
             }
         },
+        problem["clues"]
+            .as_array()
+            .map(|clues| format!(", with {}", plural(clues.len(), "clue")))
+            .unwrap_or_default(),
+        problem["limit"].as_u64().map(|limit| format!(", up to {limit}")).unwrap_or_default(),
         text("mod", ", modulo "),
     ]
     .concat()

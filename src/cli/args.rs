@@ -9,6 +9,9 @@ use gridcount::board::{Format, Moves, Wrap};
 use gridcount::paths::Method;
 use gridcount::run::{Bytes, Shard};
 
+const MAX_INDEX: u64 = 1_000_000;
+const MAX_SAMPLES: u64 = 10_000_000;
+
 const EXAMPLES: &str = "\
 Examples:
   gridcount paths 12                          directed paths on 12×12
@@ -16,6 +19,7 @@ Examples:
   gridcount cycles board.txt --mod 1000000007
   gridcount cycles 6 --moves knight
   gridcount queens 16 --unique
+  gridcount paths 10 --sample 1 --show
   gridcount sequence A120443 --to 16";
 
 /// Exact counts of Hamiltonian paths and cycles, and of non-attacking queens and rooks.
@@ -64,8 +68,11 @@ pub struct PathsArgs {
     pub steps: StepArgs,
     #[command(flatten)]
     pub ends: EndArgs,
-    /// Print the count from each cell, laid out as the board
+    /// Count once the paths that a rotation or reflection maps to each other
     #[arg(long)]
+    pub unique: bool,
+    /// Print the count from each cell, laid out as the board
+    #[arg(long, conflicts_with_all = ["list", "sample", "limit"])]
     pub by_start: bool,
     /// How to count
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
@@ -89,6 +96,9 @@ pub struct EndArgs {
 
 #[derive(Args)]
 pub struct CyclesArgs {
+    /// Count once the cycles that a rotation or reflection maps to each other
+    #[arg(long)]
+    pub unique: bool,
     #[command(flatten)]
     pub steps: StepArgs,
     /// How to count
@@ -117,7 +127,7 @@ pub struct QueensArgs {
     #[arg(long, alias = "colours", value_name = "1|2", default_value_t = 1)]
     pub colors: u8,
     /// BOARD holds integer weights: print the largest total under n queens
-    #[arg(long, conflicts_with_all = ["unique", "colors", "format", "modulus", "shard", "dry_run", "double_check", "checkpoint"])]
+    #[arg(long, conflicts_with_all = ["unique", "colors", "format", "modulus", "shard", "dry_run", "double_check", "checkpoint", "list", "sample", "limit"])]
     pub max_weight: bool,
     #[command(flatten)]
     pub count: CountArgs,
@@ -150,7 +160,42 @@ pub struct CountArgs {
     #[arg(long, value_name = "I/K", conflicts_with = "double_check")]
     pub shard: Option<Shard>,
     #[command(flatten)]
+    pub solutions: SolutionArgs,
+    #[command(flatten)]
     pub run: RunArgs,
+}
+
+/// What has no meaning for solutions, as opposed to counts.
+const COUNTS_ONLY: [&str; 5] = ["modulus", "shard", "dry_run", "double_check", "checkpoint"];
+
+#[derive(Args)]
+#[command(next_help_heading = "Solutions")]
+pub struct SolutionArgs {
+    /// Print the solutions, one a line
+    #[arg(long, conflicts_with_all = COUNTS_ONLY)]
+    pub list: bool,
+    /// Stop at K: list the first K, or print the smaller of K and the count
+    #[arg(long, value_name = "K", conflicts_with_all = COUNTS_ONLY)]
+    pub limit: Option<u64>,
+    /// Print K exactly uniform random solutions
+    #[arg(long, value_name = "K", value_parser = up_to(MAX_SAMPLES), conflicts_with_all = COUNTS_ONLY, conflicts_with_all = ["list", "limit"])]
+    pub sample: Option<usize>,
+    /// The same seed gives the same samples [default: a new one]
+    #[arg(long, value_name = "S", requires = "sample")]
+    pub seed: Option<u64>,
+    /// Draw a solution, those of --list or --sample, or the --by-start heat map
+    #[arg(long, conflicts_with_all = ["shard", "dry_run"])]
+    pub show: bool,
+    /// Draw the same in an SVG file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["shard", "dry_run"])]
+    pub svg: Option<PathBuf>,
+}
+
+impl SolutionArgs {
+    /// Whether solutions, or pictures, are asked for.
+    pub fn shows_some(&self) -> bool {
+        self.list || self.sample.is_some() || self.show || self.svg.is_some()
+    }
 }
 
 #[derive(Args)]
@@ -201,10 +246,10 @@ pub struct SequenceArgs {
     #[arg(value_name = "ANUMBER")]
     pub name: Option<String>,
     /// The last index [default: as far as about 10 s reach]
-    #[arg(long, value_name = "N", requires = "name", value_parser = index())]
+    #[arg(long, value_name = "N", requires = "name", value_parser = up_to(MAX_INDEX))]
     pub to: Option<usize>,
     /// The first index [default: the entry's offset]
-    #[arg(long, value_name = "N", requires = "name", value_parser = index())]
+    #[arg(long, value_name = "N", requires = "name", value_parser = up_to(MAX_INDEX))]
     pub from: Option<usize>,
     #[command(flatten)]
     pub run: RunArgs,
@@ -239,6 +284,6 @@ fn modulus(text: &str) -> Result<BigUint, &'static str> {
         .ok_or("a modulus is a whole number, at least 1")
 }
 
-fn index() -> RangedU64ValueParser<usize> {
-    RangedU64ValueParser::new().range(..=1_000_000)
+fn up_to(most: u64) -> RangedU64ValueParser<usize> {
+    RangedU64ValueParser::new().range(..=most)
 }

@@ -33,14 +33,15 @@ pub fn run(args: &CompareArgs, output: OutputArgs) -> Result<()> {
     let (steps, ends) = (&args.steps, &args.ends);
     let question = |method| {
         questions::paths(
-            PathOptions { steps, ends, by_start: false, method, modulus: None },
+            PathOptions { steps, ends, unique: false, by_start: false, method, modulus: None },
             input.clone(),
         )
     };
-    let problem = question(Method::Auto)?.describe();
+    let problem = question(Method::Auto)?.question.describe();
     let session = Session::brief(&args.machine, output)?;
-    let mut plans = METHODS
-        .map(|(name, method)| (name, question(method).and_then(|paths| session.plan(&*paths))));
+    let mut plans = METHODS.map(|(name, method)| {
+        (name, question(method).and_then(|paths| session.plan(&*paths.question)))
+    });
     // Bad input is refused by every method; one method alone may just not take this kind of board.
     if let (_, Err(error @ Error::Input(_))) = &plans[0] {
         return Err(error.clone().into());

@@ -1,61 +1,139 @@
 //! The counting commands: one result for each board.
 
 use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Instant;
 
 use gridcount::Error;
-use gridcount::run::{Question, joined};
+use gridcount::draw::Subject;
+use gridcount::run::{Stats, joined};
 use serde_json::{Value, json};
 
 use super::answer::{Answer, summary, with_modulus};
 use super::args::{CountArgs, OutputArgs};
-use super::boards::Input;
+use super::boards::{self, Input};
 use super::failure::{Failure, Result};
+use super::questions::Posed;
 use super::session::Session;
 use super::usage::Figures;
-use super::{boards, console};
+use super::{console, pictures, solutions};
 
 /// Answers the question that `ask` makes of each board.
 pub fn each_board(
     args: &CountArgs,
     output: OutputArgs,
-    ask: impl Fn(Input) -> gridcount::Result<Box<dyn Question>>,
+    ask: impl Fn(Input) -> gridcount::Result<Posed> + Sync,
 ) -> Result<()> {
-    each_argument(args, output, |session, board| {
-        let input = boards::read(board, args.format)?;
-        let answer = ask(input).and_then(|question| answer(session, &*question, args.run.dry_run));
-        answer.map_err(|error| {
-            if args.boards.len() > 1 || !boards::is_size(board) {
-                error.about(&boards::name(board))
+    let session = session(args, output)?;
+    let pose = |board: &Path| {
+        ask(boards::read(board, args.format)?).map_err(|error| named(error, board, args))
+    };
+    if let Some(limit) = args.solutions.limit.filter(|_| !args.solutions.shows_some()) {
+        return each_limited(&session, args, limit, &pose);
+    }
+    each_argument(args, |_, board| {
+        let posed = pose(board)?;
+        let result =
+            match args.solutions.shows_some() && posed.question.describe()["by_start"] != true {
+                true => solutions::print(&session, &posed, board, args),
+                false => answer(&session, &posed, args)
+                    .and_then(|figures| print(&session, figures, board, args)),
+            };
+        result.map_err(|failure| {
+            if let Failure::Count(error) = failure {
+                named(error, board, args).into()
             } else {
-                error
+                failure
             }
         })
     })
 }
 
-/// Prints what `answer` makes of each BOARD argument. A bad one does not lose the others' results.
-pub fn each_argument(
-    args: &CountArgs,
-    output: OutputArgs,
-    answer: impl Fn(&Session, &Path) -> gridcount::Result<Figures>,
-) -> Result<()> {
+/// A session for `args`, once they are known to make sense together.
+pub fn session(args: &CountArgs, output: OutputArgs) -> Result<Session> {
     boards::check_format_is_used(&args.boards, args.format)?;
-    if args.shard.is_some() && args.boards.len() > 1 {
-        return Err(Error::Input("--shard takes one board".into()).into());
+    for (option, is_given) in
+        [("--shard", args.shard.is_some()), ("--svg", args.solutions.svg.is_some())]
+    {
+        if is_given && args.boards.len() > 1 {
+            return Err(Error::Input(format!("{option} takes one board")).into());
+        }
     }
-    let session = Session::new(&args.run, args.shard, output)?;
+    if args.solutions.show && output.json {
+        return Err(
+            Error::Input("--show and --json both need standard output; use --svg".into()).into()
+        );
+    }
+    Ok(Session::new(&args.run, args.shard, output)?)
+}
+
+fn named(error: Error, board: &Path, args: &CountArgs) -> Error {
+    if args.boards.len() > 1 || !boards::is_size(board) {
+        error.about(&boards::name(board))
+    } else {
+        error
+    }
+}
+
+/// Does `work` for each BOARD argument and its index. A bad one does not lose the others' results.
+pub fn each_argument(args: &CountArgs, work: impl Fn(usize, &Path) -> Result<()>) -> Result<()> {
     let mut status = None;
-    for board in &args.boards {
-        match answer(&session, board) {
-            Ok(figures) => print(&session, figures, board, args)?,
-            Err(Error::Interrupted) => return Err(Error::Interrupted.into()),
-            Err(error) => status = status.or(Some(Failure::from(error).report())),
+    for (index, board) in args.boards.iter().enumerate() {
+        match work(index, board) {
+            Ok(()) => {}
+            Err(failure @ (Failure::Count(Error::Interrupted) | Failure::Output(_))) => {
+                return Err(failure);
+            }
+            Err(failure) => status = status.or(Some(failure.report())),
         }
     }
     status.map_or(Ok(()), |status| Err(Failure::Reported(status)))
 }
 
-fn print(
+/// Counts up to `limit` on several boards at a time, and prints in order.
+fn each_limited(
+    session: &Session,
+    args: &CountArgs,
+    limit: u64,
+    pose: &(impl Fn(&Path) -> gridcount::Result<Posed> + Sync),
+) -> Result<()> {
+    let count = |board: &Path| {
+        let (started, question) = (Instant::now(), pose(board)?.question);
+        let count = question
+            .count_up_to(limit, &session.runner)
+            .map_err(|error| named(error, board, args))?;
+        let problem = joined([question.describe(), json!({ "limit": limit })]);
+        gridcount::Result::Ok((count, problem, started.elapsed().as_secs_f64()))
+    };
+    let (results, next) = (vec![OnceLock::new(); args.boards.len()], AtomicUsize::new(0));
+    let work = || loop {
+        let index = next.fetch_add(1, Relaxed);
+        let Some(board) = args.boards.get(index) else { break };
+        results[index].get_or_init(|| count(board));
+    };
+    std::thread::scope(|scope| {
+        (0..session.runner.threads().min(args.boards.len())).for_each(|_| drop(scope.spawn(work)));
+        let printed = each_argument(args, |index, board| {
+            let result = results[index].wait().clone();
+            session.clear_progress();
+            let (count, problem, seconds) = result?;
+            let how = session.account(
+                &summary(&problem),
+                "listing",
+                &Stats { seconds, ..Stats::default() },
+            );
+            let json = joined([json!({ "count": count.to_string() }), how, problem]);
+            print(session, Figures { lines: vec![count.to_string()], json }, board, args)
+        });
+        // If the reader has gone, the rest are not wanted.
+        next.store(args.boards.len(), Relaxed);
+        session.runner.settings().cancel.store(true, Relaxed);
+        printed
+    })
+}
+
+pub fn print(
     session: &Session,
     Figures { mut lines, json }: Figures,
     board: &Path,
@@ -71,12 +149,12 @@ fn print(
     console::print(lines.join("\n"))
 }
 
-fn answer(session: &Session, question: &dyn Question, dry_run: bool) -> gridcount::Result<Figures> {
-    let plans = session.plan(question)?;
+fn answer(session: &Session, posed: &Posed, args: &CountArgs) -> Result<Figures> {
+    let plans = session.plan(&*posed.question)?;
     let plan = &plans.first;
-    let problem = with_modulus(&plan.problem, question.modulus());
+    let problem = with_modulus(&plan.problem, posed.question.modulus());
     let subject = summary(&problem);
-    if dry_run {
+    if args.run.dry_run {
         let Figures { lines, json } = session.forecast(&plans);
         return Ok(Figures { lines, json: joined([json, problem]) });
     }
@@ -85,11 +163,19 @@ fn answer(session: &Session, question: &dyn Question, dry_run: bool) -> gridcoun
         session.account(&format!("shard {shard} of {subject}"), plan.method, &stats);
         return Ok(Figures { lines: vec![result.to_string()], json: Value::Null });
     }
+    pictures::check_can_save(&args.solutions)?;
     let outcome = session.run(&plans)?;
     let how = session.account(&subject, plan.method, &outcome.stats);
     let answer = Answer::new(&problem, &outcome.counts);
-    Ok(match session.output.json {
+    let figures = match session.output.json {
         true => Figures { lines: Vec::new(), json: joined([answer.json(), how, problem]) },
         false => Figures { lines: answer.lines(), json: Value::Null },
-    })
+    };
+    pictures::illustrate(
+        figures,
+        posed.site.ground(),
+        Subject::HeatMap(outcome.counts),
+        &subject,
+        &args.solutions,
+    )
 }

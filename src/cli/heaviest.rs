@@ -3,20 +3,31 @@
 use std::path::Path;
 use std::time::Instant;
 
+use gridcount::Error;
 use gridcount::board::{Cell, Weights};
+use gridcount::draw::{Ground, Subject};
 use gridcount::queens::heaviest;
 use gridcount::run::{Stats, joined};
-use gridcount::{Error, Result};
 use serde_json::json;
 
 use super::answer::summary;
+use super::args::{CountArgs, OutputArgs};
+use super::failure::Result;
 use super::session::Session;
 use super::usage::Figures;
-use super::{boards, console};
+use super::{boards, console, count, pictures};
 
-pub fn answer(session: &Session, path: &Path) -> Result<Figures> {
+pub fn run(args: &CountArgs, output: OutputArgs) -> Result<()> {
+    let session = count::session(args, output)?;
+    pictures::check_can_save(&args.solutions)?;
+    count::each_argument(args, |_, path| {
+        count::print(&session, answer(&session, path, args)?, path, args)
+    })
+}
+
+fn answer(session: &Session, path: &Path, args: &CountArgs) -> Result<Figures> {
     if boards::is_size(path) {
-        return Err(Error::Input("--max-weight needs a file of weights, not a size".into()));
+        return Err(Error::Input("--max-weight needs a file of weights, not a size".into()).into());
     }
     let Weights { board, weights, titles } = boards::source(path)?.weights()?;
     boards::mention_titles(path, &titles);
@@ -32,7 +43,8 @@ pub fn answer(session: &Session, path: &Path) -> Result<Figures> {
     let seconds = started.elapsed().as_secs_f64();
     let stats = Stats { seconds, resumed: false, visited: best.nodes, item_seconds: vec![seconds] };
     let problem = json!({ "command": "queens", "board": board, "max_weight": true, "holes_stop_attacks": false });
-    let how = session.account(&summary(&problem), "branch and bound", &stats);
+    let title = summary(&problem);
+    let how = session.account(&title, "branch and bound", &stats);
     let (weight, queens) =
         (best.weight.to_string(), best.queens.iter().map(Cell::to_string).collect::<Vec<_>>());
     if !session.output.quiet {
@@ -40,5 +52,15 @@ pub fn answer(session: &Session, path: &Path) -> Result<Figures> {
     }
     let json =
         joined([json!({ "count": weight, "weight": weight, "placement": queens }), how, problem]);
-    Ok(Figures { lines: vec![weight], json })
+    let subject = Subject::Heaviest {
+        queens: best.queens.iter().map(|&cell| board.index(cell)).collect(),
+        weights,
+    };
+    pictures::illustrate(
+        Figures { lines: vec![weight], json },
+        Ground::Board(&board),
+        subject,
+        &title,
+        &args.solutions,
+    )
 }

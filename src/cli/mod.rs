@@ -9,11 +9,13 @@ mod count;
 mod failure;
 mod heaviest;
 mod merge;
+mod pictures;
 mod progress;
 mod questions;
 mod sequence;
 mod session;
 mod signals;
+mod solutions;
 mod usage;
 mod verify;
 
@@ -21,33 +23,42 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use self::args::{Cli, Command, PathsArgs};
+use self::args::{Cli, Command, OutputArgs, PathsArgs};
 use self::questions::PathOptions;
 
 pub fn main() -> ExitCode {
     let Cli { command, output } = Cli::parse();
-    let result = match &command {
-        Command::Paths(PathsArgs { steps, ends, by_start, method, count }) => {
-            let (by_start, method, modulus) = (*by_start, *method, count.modulus.as_ref());
-            let options = PathOptions { steps, ends, by_start, method, modulus };
+    run(&command, output).map_or_else(|failure| failure.report().into(), |()| ExitCode::SUCCESS)
+}
+
+fn run(command: &Command, output: OutputArgs) -> failure::Result<()> {
+    match *command {
+        Command::Paths(PathsArgs { ref steps, ref ends, unique, by_start, method, ref count }) => {
+            questions::check_method_is_used(method, &count.solutions, by_start)?;
+            let options = PathOptions {
+                steps,
+                ends,
+                unique,
+                by_start,
+                method,
+                modulus: count.modulus.as_ref(),
+            };
             count::each_board(count, output, |input| questions::paths(options, input))
         }
-        Command::Cycles(args) => {
+        Command::Cycles(ref args) => {
+            questions::check_method_is_used(args.method, &args.count.solutions, false)?;
             count::each_board(&args.count, output, |input| questions::cycles(args, input))
         }
-        Command::Queens(args) if args.max_weight => {
-            count::each_argument(&args.count, output, heaviest::answer)
-        }
-        Command::Queens(args) => {
+        Command::Queens(ref args) if args.max_weight => heaviest::run(&args.count, output),
+        Command::Queens(ref args) => {
             count::each_board(&args.count, output, |input| questions::queens(args, input))
         }
-        Command::Rooks(args) => {
+        Command::Rooks(ref args) => {
             count::each_board(&args.count, output, |input| questions::rooks(args, input))
         }
-        Command::Sequence(args) => sequence::run(args, output),
-        Command::Verify(args) => verify::run(args, output),
-        Command::Compare(args) => compare::run(args, output),
-        Command::Merge(args) => merge::run(args, output),
-    };
-    result.map_or_else(|failure| failure.report().into(), |()| ExitCode::SUCCESS)
+        Command::Sequence(ref args) => sequence::run(args, output),
+        Command::Verify(ref args) => verify::run(args, output),
+        Command::Compare(ref args) => compare::run(args, output),
+        Command::Merge(ref args) => merge::run(args, output),
+    }
 }

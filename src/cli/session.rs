@@ -113,8 +113,12 @@ impl Session {
     /// Runs `work` with a progress bar, letting it stop cleanly on a signal.
     pub fn watched<T>(&self, work: impl FnOnce(&Runner) -> T) -> T {
         let result = signals::deferred(|| work(&self.runner));
-        self.progress.finish();
+        self.clear_progress();
         result
+    }
+
+    pub fn clear_progress(&self) {
+        self.progress.finish();
     }
 
     /// Tells standard error what was counted and how, and returns the same as JSON.

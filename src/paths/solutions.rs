@@ -157,7 +157,8 @@ impl<S: Space> Request<'_, S> {
             (_, super::dfs::NAME) => return sample_by_listing(question, count, seed, runner),
             _ => {
                 let problem = task.graph()?;
-                let diagram = runner.install(|context| frontier::diagram(&problem, context))?;
+                let diagram =
+                    runner.install(|context| frontier::Solutions::new(&problem, context))?;
                 let (ranks, reversals) = ranks_among(diagram.total());
                 (
                     ranks.iter().map(|rank| from_edges(vertices, diagram.edges(rank))).collect(),

@@ -1,7 +1,8 @@
 //! A whole sweep kept in memory, to find the route with a given rank.
 
-use std::collections::HashMap;
+use std::hash::Hash;
 
+use hashbrown::HashMap;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
@@ -34,7 +35,15 @@ pub struct Diagram<M> {
 }
 
 impl<M: Copy> Diagram<M> {
-    pub fn new<S: Step<Move = M>>(root: S::Shape, steps: impl ExactSizeIterator<Item = S>, context: &Context) -> Result<Self> {
+    pub fn new<S: Step<Move = M>>(
+        root: S::Shape,
+        steps: impl ExactSizeIterator<Item = S>,
+        context: &Context,
+    ) -> Result<Self>
+    where
+        S::Shape: Hash,
+        S::Detail: Hash,
+    {
         let mut states = vec![(root, S::Detail::zero())];
         let (mut all_moves, mut bytes, count) = (Vec::new(), 0, steps.len());
         for step in steps {
@@ -44,20 +53,26 @@ impl<M: Copy> Diagram<M> {
                 let known = (next.len(), moves.list.len());
                 for &(shape, detail) in chunk {
                     step.moves(shape, |shape, how| {
-                        if let Some(detail) = step.follow(how, detail).filter(|_| step.is_viable(shape)) {
+                        if let Some(detail) =
+                            step.follow(how, detail).filter(|_| step.is_viable(shape))
+                        {
                             let number = *numbers.entry((shape, detail)).or_insert_with(|| {
                                 next.push((shape, detail));
-                                u32::try_from(next.len() - 1).expect("memory runs out before numbers do")
+                                u32::try_from(next.len() - 1)
+                                    .expect("memory runs out before numbers do")
                             });
                             moves.list.push((how, number));
                         }
                     });
                     moves.firsts.push(moves.list.len());
                 }
-                bytes += (next.len() - known.0) * BYTES_PER_STATE + (moves.list.len() - known.1) * size_of::<(M, u32)>();
+                bytes += (next.len() - known.0) * BYTES_PER_STATE
+                    + (moves.list.len() - known.1) * size_of::<(M, u32)>();
                 context.check_cancelled()?;
                 let table_bytes = 4 * next.len() * size_of::<(S::Shape, S::Detail, u32)>();
-                context.runner().require_memory("sampling, so far,", (bytes + table_bytes) as f64)?;
+                context
+                    .runner()
+                    .require_memory("sampling, so far,", (bytes + table_bytes) as f64)?;
             }
             moves.list.shrink_to_fit();
             all_moves.push(moves);
@@ -69,7 +84,8 @@ impl<M: Copy> Diagram<M> {
         for moves in all_moves.iter().rev() {
             context.check_cancelled()?;
             let later = &routes[routes.len() - 1];
-            let onward = |state| moves.of(state).iter().map(|&(_, next)| &later[next as usize]).sum();
+            let onward =
+                |state| moves.of(state).iter().map(|&(_, next)| &later[next as usize]).sum();
             let layer: Vec<BigUint> = (0..moves.firsts.len() - 1).map(onward).collect();
             bytes += layer.iter().map(|count| count.bits() as usize / 8).sum::<usize>();
             context.runner().require_memory("sampling, so far,", bytes as f64)?;
@@ -95,7 +111,8 @@ impl<M: Copy> Diagram<M> {
                 }
                 holds
             };
-            let &(how, next) = moves.of(state).iter().find(holds_rank).expect("the moves' routes add up");
+            let &(how, next) =
+                moves.of(state).iter().find(holds_rank).expect("the moves' routes add up");
             state = next as usize;
             how
         })

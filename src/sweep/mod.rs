@@ -18,6 +18,7 @@
 mod advance;
 mod bits;
 mod budget;
+mod diagram;
 mod layer;
 mod numbering;
 mod output;
@@ -31,8 +32,9 @@ mod tests;
 mod worker;
 
 pub use bits::Bits;
+pub use diagram::Diagram;
 pub use plain::{Problem, count, step_bytes};
-pub use series::{Finals, Series};
+pub use series::Series;
 
 /// The way from one layer of states to the next.
 pub trait Step: Sync {

@@ -2,6 +2,7 @@
 
 mod array;
 mod edges;
+mod numbered;
 mod picture;
 mod source;
 mod table;

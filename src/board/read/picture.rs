@@ -2,7 +2,7 @@
 
 use super::source::quoted;
 use super::table::{Cells, SizeLine, Table};
-use super::{Source, array};
+use super::{Source, array, numbered};
 use crate::Result;
 use crate::board::{Board, Cell};
 
@@ -19,6 +19,8 @@ pub enum Format {
     Leetcode,
     /// `width height`, then `0` open, `1` a hole, `2` start, `3` end
     Quora,
+    /// Numbrix and Hidato: `.` or `0` open, `#` a hole, k for the k-th cell of the path
+    Numbered,
     /// A 3D box: pictures separated by blank lines
     Layers,
     /// Any graph: two vertex names a line
@@ -51,7 +53,7 @@ impl Format {
                 let advice = match self {
                     Picture if symbol == "[" => "for a nested array, add --format leetcode",
                     Picture if symbol.starts_with(|c: char| c.is_ascii_digit() || c == '-') => {
-                        "numbers differ in meaning, so name one with --format (quora, leetcode)"
+                        "numbers differ in meaning, so name one with --format (numbered, quora, leetcode)"
                     }
                     Maze => "a maze has 0 for an open cell and 1 for a wall",
                     Leetcode => "use 0 (open), -1 (hole), 1 (start) or 2 (end)",
@@ -79,13 +81,23 @@ pub struct Drawing {
     pub end: Option<Cell>,
     /// The cells that hold a queen.
     pub queens: Vec<Cell>,
+    /// On a numbered board, the cells whose step of the path is given, and that step.
+    pub clues: Option<Vec<(Cell, usize)>>,
     /// The lines skipped above the board.
     pub titles: Vec<String>,
 }
 
 impl From<Board> for Drawing {
     fn from(board: Board) -> Self {
-        Self { board, layers: None, start: None, end: None, queens: Vec::new(), titles: Vec::new() }
+        Self {
+            board,
+            layers: None,
+            start: None,
+            end: None,
+            queens: Vec::new(),
+            clues: None,
+            titles: Vec::new(),
+        }
     }
 }
 
@@ -103,6 +115,7 @@ impl Source {
             Format::Edges | Format::Dimacs => {
                 return Err(self.error("--format edges and dimacs are for `paths` and `cycles`"));
             }
+            Format::Numbered => return numbered::read(self),
             Format::Leetcode => array::find(self)?,
             Format::Quora => find(SizeLine::WidthHeight)?.check_is_one_board()?,
             _ if is_box => find(SizeLine::Optional)?,

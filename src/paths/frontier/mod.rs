@@ -11,6 +11,7 @@
 //! shape. The cost is exponential in the frontier's size, so the [`search`] for an order matters most.
 
 mod beam;
+mod diagram;
 mod model;
 mod order;
 mod outlook;
@@ -30,6 +31,7 @@ use super::problem::Tally;
 use crate::Result;
 use crate::run::{Context, Counts, Forecast, Items, Plan};
 use crate::sweep::{Bits, Series};
+pub use diagram::Solutions;
 use model::Model;
 use order::Order;
 use schedule::Schedule;

@@ -65,6 +65,11 @@ impl<'a, Word> Schedule<'a, Word> {
         Shape { tips: 0, full: 0, free: self.free }.pack()
     }
 
+    /// The vertex in each slot that is in use.
+    pub fn occupants(&self) -> &[usize] {
+        &self.occupants
+    }
+
     fn role(&self, vertex: usize) -> Role {
         let colour = self.problem.colours[vertex];
         if self.pinned == Some(vertex) || self.problem.fixed.contains(&vertex) {

@@ -1,0 +1,54 @@
+//! `--show` and `--svg`.
+
+use std::fs;
+use std::io::{self, IsTerminal};
+
+use gridcount::Error;
+use gridcount::draw::{Ground, Subject, svg, text};
+
+use super::args::SolutionArgs;
+use super::failure::Result;
+use super::usage::Figures;
+
+/// `subject` for the terminal, in colour unless that is unwanted.
+pub fn show(ground: Ground, subject: &Subject) -> Result<String> {
+    let is_set =
+        |name| std::env::var_os(name).is_some_and(|value| !value.is_empty() && value != "0");
+    let colour = !is_set("NO_COLOR") && (is_set("CLICOLOR_FORCE") || io::stdout().is_terminal());
+    Ok(text(ground, subject, colour)?)
+}
+
+/// Fails now, and not after a long count, if the `--svg` file has no folder to go in.
+pub fn check_can_save(args: &SolutionArgs) -> Result<()> {
+    let folder = args.svg.as_deref().and_then(|path| path.parent()).filter(|folder| *folder != "");
+    match folder.filter(|folder| !folder.is_dir()) {
+        Some(folder) => {
+            Err(Error::Failed(format!("cannot write to {}: no such folder", folder.display()))
+                .into())
+        }
+        None => Ok(()),
+    }
+}
+
+/// Writes the `--svg` file, if one is asked for.
+pub fn save(ground: Ground, subjects: &[Subject], title: &str, args: &SolutionArgs) -> Result<()> {
+    let Some(path) = &args.svg else { return Ok(()) };
+    let written = fs::write(path, svg(ground, subjects, title)?);
+    Ok(written
+        .map_err(|error| Error::Failed(format!("cannot write {}: {error}", path.display())))?)
+}
+
+/// A result, with the pictures of it that are asked for. A drawing goes under its lines.
+pub fn illustrate(
+    mut figures: Figures,
+    ground: Ground,
+    subject: Subject,
+    title: &str,
+    args: &SolutionArgs,
+) -> Result<Figures> {
+    if args.show {
+        figures.lines.extend(show(ground, &subject)?.lines().map(String::from));
+    }
+    save(ground, &[subject], title, args)?;
+    Ok(figures)
+}
