@@ -6,6 +6,7 @@
 //! level's width (Knuth, "Estimating the efficiency of backtrack programs", 1975).
 
 use std::collections::VecDeque;
+use std::ops::ControlFlow;
 
 use fearless_simd::dispatch;
 use num_bigint::BigUint;
@@ -72,30 +73,23 @@ impl Tree {
 
     #[inline(always)]
     fn descend(&self, context: &Context, visit: &mut impl FnMut(&Position)) -> Result<()> {
-        let mut untried: Vec<(Position, Choice)> = Vec::with_capacity(self.root.side);
-        let mut next = Some(self.root);
-        for nodes in 1u64.. {
-            if nodes % NODES_BETWEEN_CHECKS == 0 {
-                context.check_cancelled()?;
-            }
-            if let Some(position) = next {
-                match position.choice() {
-                    None => visit(&position),
-                    Some(Choice { cols: 0, .. }) => {}
-                    Some(choice) => untried.push((position, choice)),
-                }
-            }
-            let Some((position, Choice { row, cols })) = untried.last_mut() else {
-                context.visited(nodes);
-                break;
-            };
-            next = self.child(*position, Cell::new(*row, cols.trailing_zeros() as usize));
-            *cols &= *cols - 1;
-            if *cols == 0 {
-                untried.pop();
-            }
+        let mut walk = Walk::new(*self);
+        while !walk.is_over() {
+            context.check_cancelled()?;
+            walk.advance(NODES_BETWEEN_CHECKS, |solved| {
+                visit(solved);
+                ControlFlow::Continue(())
+            });
         }
+        context.visited(walk.nodes);
         Ok(())
+    }
+
+    /// The subtrees one queen down, in the order of the search. A solved position has none.
+    pub fn branches(self) -> impl Iterator<Item = Self> {
+        let Choice { row, cols } = self.root.choice().unwrap_or(Choice { row: 0, cols: 0 });
+        let roots = bits(cols).filter_map(move |col| self.child(self.root, Cell::new(row, col)));
+        roots.map(move |root| Self { root, ..self })
     }
 
     /// Estimates the size of the tree from `dives` random descents.
@@ -127,17 +121,60 @@ impl Tree {
                 break;
             }
             let Some(root) = roots.pop_front() else { break };
-            match root.choice() {
-                None => roots.push_back(root),
-                Some(Choice { row, cols }) => {
-                    roots.extend(bits(cols).filter_map(|col| self.child(root, Cell::new(row, col))))
-                }
+            match root.free_rows {
+                0 => roots.push_back(root),
+                _ => roots.extend(Self { root, ..*self }.branches().map(|branch| branch.root)),
             }
         }
         if roots.is_empty() {
             return vec![*self];
         }
         roots.into_iter().map(|root| Self { root, ..*self }).collect()
+    }
+}
+
+/// A search of a tree that can pause.
+pub struct Walk {
+    tree: Tree,
+    untried: Vec<(Position, Choice)>,
+    /// The nodes visited so far.
+    nodes: u64,
+}
+
+impl Walk {
+    pub fn new(tree: Tree) -> Self {
+        Self { tree, untried: Vec::with_capacity(tree.root.side), nodes: 0 }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.nodes > 0 && self.untried.is_empty()
+    }
+
+    /// Visits up to `nodes` more nodes, and pauses early if `visit` breaks at a solution.
+    #[inline(always)]
+    pub fn advance(&mut self, nodes: u64, mut visit: impl FnMut(&Position) -> ControlFlow<()>) {
+        for _ in 0..nodes {
+            let next = match self.untried.last_mut() {
+                None if self.nodes == 0 => Some(self.tree.root),
+                None => return,
+                Some((position, Choice { row, cols })) => {
+                    let cell = Cell::new(*row, cols.trailing_zeros() as usize);
+                    let child = self.tree.child(*position, cell);
+                    *cols &= *cols - 1;
+                    if *cols == 0 {
+                        self.untried.pop();
+                    }
+                    child
+                }
+            };
+            self.nodes += 1;
+            let Some(position) = next else { continue };
+            match position.choice() {
+                None if visit(&position).is_break() => return,
+                None | Some(Choice { cols: 0, .. }) => {}
+                Some(choice) => self.untried.push((position, choice)),
+            }
+        }
     }
 }
 

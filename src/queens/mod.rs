@@ -1,4 +1,4 @@
-//! Placements of n queens on an n×n board: how many there are, and which is the heaviest.
+//! Placements of n queens on an n×n board: how many, what they are, and which is the heaviest.
 //!
 //! ```
 //! use gridcount::board::Board;
@@ -17,6 +17,7 @@ mod heaviest;
 mod position;
 mod sample;
 mod sieve;
+mod solutions;
 mod split;
 mod term;
 mod two_colours;
@@ -44,7 +45,7 @@ const AFFORDABLE_SECONDS: f64 = 1.0;
 /// A question about the placements of n queens, none attacking another, on an n×n board.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Queens {
-    /// A square of side 32 at most. Holes hold no queen, but do not stop attacks.
+    /// A square of side 32 at most, or 1000 for listing. Holes hold no queen, but do not stop attacks.
     pub board: Board,
     /// Queens that every placement includes.
     pub placed: Vec<Cell>,
@@ -110,13 +111,18 @@ impl Queens {
         Self { board, placed: Vec::new(), unique: false, colours: 1, modulus: None }
     }
 
-    fn plan_pass(&self, pass: Pass, runner: &Runner) -> Result<Plan> {
+    /// The board with the placed queens on it, unless they clash.
+    fn root(&self) -> Result<Option<Position>> {
         let mut root = Position::new(&self.board)?;
         self.validate()?;
-        let clash = !self.placed.iter().all(|&cell| root.place(cell));
-        if clash || root.side == 0 {
-            return Ok(Plan::settled(vec![BigUint::from(!clash)]));
-        }
+        Ok(self.placed.iter().all(|&cell| root.place(cell)).then_some(root))
+    }
+
+    fn plan_pass(&self, pass: Pass, runner: &Runner) -> Result<Plan> {
+        let root = match self.root()? {
+            Some(root) if root.side > 0 => root,
+            root => return Ok(Plan::settled(vec![BigUint::from(root.is_some())])),
+        };
         // Burnside's lemma: the number of classes is the mean number of placements that a
         // symmetry fixes.
         let symmetries = if self.unique { self.symmetries() } else { vec![Symmetry::IDENTITY] };

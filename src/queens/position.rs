@@ -30,6 +30,20 @@ pub fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The side of `board`, which must be a square that is not too large for `task`.
+pub fn side_within(board: &Board, most: usize, task: &str) -> Result<usize> {
+    let (side, cols) = (board.rows(), board.cols());
+    if side != cols {
+        return Err(Error::Input(format!("queens needs a square board, not {side}×{cols}")));
+    }
+    if side > most {
+        return Err(Error::TooLarge(format!(
+            "{task} takes boards up to {most}×{most}, not {side}×{side}; try a smaller board"
+        )));
+    }
+    Ok(side)
+}
+
 /// The cells that hold a queen or still can.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Position {
@@ -53,17 +67,7 @@ pub struct Choice {
 impl Position {
     /// `board` without queens. It must be square, and no larger than [`MAX_SIDE`].
     pub fn new(board: &Board) -> Result<Self> {
-        let side = board.rows();
-        if side != board.cols() {
-            let cols = board.cols();
-            return Err(Error::Input(format!("queens needs a square board, not {side}×{cols}")));
-        }
-        if side > MAX_SIDE {
-            return Err(Error::TooLarge(format!(
-                "queens takes boards up to {MAX_SIDE}×{MAX_SIDE}, not {side}×{side}; \
-                 try a smaller board"
-            )));
-        }
+        let side = side_within(board, MAX_SIDE, "queens")?;
         let mut open = [0; MAX_SIDE];
         board.open_cells().for_each(|cell| open[cell.row] |= 1 << cell.col);
         let lines = ((1u64 << side) - 1) as u32;
@@ -78,6 +82,12 @@ impl Position {
     /// The open cells in reading order: the queens, once every row has one.
     pub fn cells(&self) -> impl Iterator<Item = Cell> {
         (0..self.side).flat_map(|row| bits(self.open[row]).map(move |col| Cell::new(row, col)))
+    }
+
+    /// The index of each row's queen on the board, once every row has one.
+    #[inline(always)]
+    pub fn places(&self) -> impl Iterator<Item = usize> {
+        (0..self.side).map(|row| row * self.side + self.open[row].trailing_zeros() as usize)
     }
 
     /// Puts a queen on `cell`, or returns false if it is not open.

@@ -71,6 +71,32 @@ impl Graph {
         self.neighbours.len() / 2
     }
 
+    pub fn rows(&self) -> Range<usize> {
+        0..self.rows
+    }
+
+    /// Each edge as its row and its column. A board's are its open cells in reading order.
+    pub fn edges(&self) -> impl Iterator<Item = [usize; 2]> {
+        self.rows().flat_map(|row| self.neighbours(row).map(move |col| [row, col]))
+    }
+
+    /// The number among the [`edges`](Self::edges) of the one between `a` and `b`.
+    pub fn edge_between(&self, a: usize, b: usize) -> usize {
+        let (row, col) = (a.min(b), a.max(b));
+        self.starts[row] as usize + self.list(row).partition_point(|&other| (other as usize) < col)
+    }
+
+    /// The graph on the same vertices with the edges whose row and column `keep` accepts.
+    pub fn filtered(&self, keep: impl Fn(usize, usize) -> bool) -> Self {
+        let mut builder = Builder::default();
+        for row in self.rows() {
+            builder.start_row();
+            let kept = self.neighbours(row).filter(|&col| keep(row, col));
+            kept.for_each(|col| builder.join(col - self.rows));
+        }
+        builder.finish(self.vertex_count() - self.rows)
+    }
+
     /// The rows and the columns, the fewer first.
     pub fn sides(&self) -> [Range<usize>; 2] {
         let (rows, cols) = (0..self.rows, self.rows..self.vertex_count());
@@ -79,8 +105,11 @@ impl Graph {
 
     /// The neighbours of `vertex`, in rising order.
     pub fn neighbours(&self, vertex: usize) -> impl ExactSizeIterator<Item = usize> + Clone {
-        let list = &self.neighbours[self.starts[vertex] as usize..self.starts[vertex + 1] as usize];
-        list.iter().map(|&neighbour| neighbour as usize)
+        self.list(vertex).iter().map(|&neighbour| neighbour as usize)
+    }
+
+    fn list(&self, vertex: usize) -> &[u32] {
+        &self.neighbours[self.starts[vertex] as usize..self.starts[vertex + 1] as usize]
     }
 
     pub fn degree(&self, vertex: usize) -> usize {

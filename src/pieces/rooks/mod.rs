@@ -12,6 +12,7 @@ mod graph;
 mod matching;
 mod product;
 mod rectangle;
+mod solutions;
 mod subsets;
 mod task;
 #[cfg(test)]
@@ -106,6 +107,13 @@ impl Rooks {
         }))
     }
 
+    /// The board's graph and the memory that goes with it, if that is within the budget.
+    fn graph(&self, runner: &Runner) -> Result<(Graph, f64)> {
+        let bytes = Graph::peak_bytes(&self.board, self.through_holes)?;
+        runner.require_memory("listing the board's lines", bytes)?;
+        Ok((Graph::of(&self.board, self.through_holes), bytes))
+    }
+
     /// A task whose last coefficient is the highest one asked for, or `None` if that many rooks do
     /// not fit.
     fn task(&self, route: Route, runner: &Runner) -> Result<Option<Task>> {
@@ -115,9 +123,7 @@ impl Rooks {
             let wanted = self.count.map_or(0..=most, |count| count..=count);
             return Ok((*wanted.end() <= most).then(|| rectangle::task(rows, cols, wanted, route)));
         }
-        let graph_bytes = Graph::peak_bytes(&self.board, self.through_holes)?;
-        runner.require_memory("listing the board's lines", graph_bytes)?;
-        let graph = Graph::of(&self.board, self.through_holes);
+        let (graph, graph_bytes) = self.graph(runner)?;
         if self.count.is_some_and(|count| matching::largest(&graph, count) < count) {
             return Ok(None);
         }

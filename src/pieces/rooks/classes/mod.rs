@@ -5,8 +5,11 @@
 //! of s columns, t of them taken, in s − t ways. Classes merge as the rows that told them apart
 //! are passed. The second route takes the second-best order of rows.
 
+mod table;
+
 use num_bigint::BigUint;
 
+pub use self::table::TablePlan;
 use super::graph::Graph;
 use super::task::{Request, Size, Task, multiply_seconds};
 use crate::run::Forecast;
@@ -24,17 +27,7 @@ pub fn task(graph: &Graph, request: Request, rival_seconds: f64) -> Option<Task>
     if !request.runner.fits(PLANNING_BYTES_PER_EDGE * graph.edge_count() as f64) {
         return None;
     }
-    let size = graph.size(request.most_rooks);
-    let mut sweeps = Vec::new();
-    for side in graph.sides() {
-        let as_drawn: Vec<usize> = side.collect();
-        let mut shortest_first = as_drawn.clone();
-        shortest_first.sort_by_key(|&row| graph.degree(row));
-        let sorted = (shortest_first != as_drawn).then_some(shortest_first);
-        let orders = [as_drawn].into_iter().chain(sorted);
-        sweeps.extend(orders.filter_map(|rows| Classes::new(graph, &rows, size, rival_seconds)));
-    }
-    sweeps.sort_by(|a, b| a.forecast.core_seconds.total_cmp(&b.forecast.core_seconds));
+    let sweeps = sweeps(graph, graph.size(request.most_rooks), rival_seconds);
     let classes = sweeps.into_iter().nth(request.route as usize)?;
     Some(Task::new("class sweep", classes.forecast, move |stage| {
         let on_step = |step: usize| {
@@ -46,6 +39,21 @@ pub fn task(graph: &Graph, request: Request, rival_seconds: f64) -> Option<Task>
         states.into_iter().for_each(|(rooks, count)| counts[rooks as usize] = count);
         Ok(counts)
     }))
+}
+
+/// The sweeps that may beat `rival_seconds`, the fastest first.
+fn sweeps(graph: &Graph, size: Size, rival_seconds: f64) -> Vec<Classes> {
+    let mut sweeps = Vec::new();
+    for side in graph.sides() {
+        let as_drawn: Vec<usize> = side.collect();
+        let mut shortest_first = as_drawn.clone();
+        shortest_first.sort_by_key(|&row| graph.degree(row));
+        let sorted = (shortest_first != as_drawn).then_some(shortest_first);
+        let orders = [as_drawn].into_iter().chain(sorted);
+        sweeps.extend(orders.filter_map(|rows| Classes::new(graph, &rows, size, rival_seconds)));
+    }
+    sweeps.sort_by(|a, b| a.forecast.core_seconds.total_cmp(&b.forecast.core_seconds));
+    sweeps
 }
 
 /// The time to make a move and look up its state among this many, in or out of the caches.
@@ -91,11 +99,16 @@ struct Class {
 struct Passage {
     from: Field,
     to: Field,
+    /// The name of the class that it joins.
+    name: usize,
     /// The columns of the class that the step's row meets: all or none.
     offered: u32,
 }
 
 struct Step {
+    row: usize,
+    /// A bound on the states before it.
+    states: f64,
     passages: Vec<Passage>,
     seconds_before: f64,
 }
@@ -120,8 +133,7 @@ impl Problem for Classes {
 
     fn successors(&self, step: usize, state: u128, mut emit: impl FnMut(u128, u64)) {
         let (rooks, passages) = (self.rooks.read(state), &self.steps[step].passages);
-        let carry = |passage: &Passage| passage.to.holding(passage.from.read(state));
-        let row_empty = self.rooks.holding(rooks) + passages.iter().map(carry).sum::<u128>();
+        let row_empty = self.row_empty(step, state);
         emit(row_empty, 1);
         if rooks == self.most_rooks {
             return;
@@ -136,6 +148,13 @@ impl Problem for Classes {
 }
 
 impl Classes {
+    /// What `state` becomes if the row of `step` gets no rook.
+    fn row_empty(&self, step: usize, state: u128) -> u128 {
+        let carry = |passage: &Passage| passage.to.holding(passage.from.read(state));
+        let carried: u128 = self.steps[step].passages.iter().map(carry).sum();
+        self.rooks.holding(self.rooks.read(state)) + carried
+    }
+
     /// The sweep over `rows`, unless a state is too long or it would take over `most_seconds`.
     fn new(graph: &Graph, rows: &[usize], size: Size, most_seconds: f64) -> Option<Self> {
         if rows.len() as f64 * SECONDS_PER_STEP > most_seconds {
@@ -177,6 +196,7 @@ impl Classes {
                 passages.extend(merging.iter().map(|class| Passage {
                     from: class.field,
                     to: field,
+                    name,
                     offered: if is_met(class) { class.columns as u32 } else { 0 },
                 }));
             }
@@ -187,7 +207,12 @@ impl Classes {
             let bits = size.bits * placed as f64 / most_rooks.max(1) as f64;
             let adding = if bits > 128.0 { multiply_seconds(bits / 96.0, 1.0) } else { 0.0 };
             let moves = 1.0 + passages.iter().filter(|p| p.offered > 0).count() as f64 * 0.7;
-            steps.push(Step { passages, seconds_before: forecast.core_seconds });
+            steps.push(Step {
+                row,
+                states: before,
+                passages,
+                seconds_before: forecast.core_seconds,
+            });
             forecast.core_seconds +=
                 SECONDS_PER_STEP + before * moves * (move_seconds(states) + adding);
             forecast.bytes = forecast.bytes.max(sweep::step_bytes::<u128>(before, states, bits));

@@ -1,0 +1,73 @@
+//! The placements themselves, listed or drawn at random.
+
+mod field;
+mod narrow;
+mod pairs;
+mod ranks;
+mod representatives;
+mod wide;
+
+use self::narrow::Narrow;
+use self::ranks::Ranking;
+use self::representatives::Representatives;
+use self::wide::Wide;
+use super::Queens;
+use super::position::{MAX_SIDE, side_within};
+use crate::Result;
+use crate::board::Cell;
+use crate::pieces::sampling::sample_bytes;
+use crate::run::{Filtered, Runner, Search, Solution, Solvable, no_unique_samples};
+
+/// The largest side for listing.
+const MAX_LISTED_SIDE: usize = 1000;
+
+impl Solvable for Queens {
+    fn solutions(&self) -> Result<Box<dyn Search>> {
+        let side = side_within(&self.board, MAX_LISTED_SIDE, "listing queens")?;
+        self.validate()?;
+        let search: Box<dyn Search> = if self.has_starved_line() {
+            Box::new(Narrow::new(None))
+        } else if side <= MAX_SIDE && self.colours == 1 {
+            Box::new(Narrow::new(self.root()?))
+        } else {
+            Box::new(Wide::new(&self.board, &self.placed, self.colours.into()))
+        };
+        if !self.unique {
+            return Ok(search);
+        }
+        let mut representatives = Representatives::new(side, self.symmetries());
+        Ok(Filtered::boxed(search, move |solution| representatives.include(solution)))
+    }
+
+    fn sample(&self, count: usize, seed: u64, runner: &Runner) -> Result<Vec<Solution>> {
+        if self.unique {
+            return Err(no_unique_samples());
+        }
+        let side = side_within(&self.board, MAX_SIDE, "sampling queens")?;
+        let Some(root) = self.root()?.filter(|_| !self.has_starved_line()) else {
+            return Ok(Vec::new());
+        };
+        let bytes = sample_bytes(count, side * usize::from(self.colours));
+        runner.install(|context| {
+            let ranking = Ranking::new(root, bytes, context)?;
+            match self.colours {
+                1 => ranking.sample(count, seed),
+                _ => pairs::sample(&ranking, count, seed, context),
+            }
+        })
+    }
+}
+
+impl Queens {
+    /// Whether a row or a column lacks a cell for each colour. A search would only find that out
+    /// after trying every placement of the first colour.
+    fn has_starved_line(&self) -> bool {
+        let side = self.board.rows();
+        let is_starved = |cell: &dyn Fn(usize) -> Cell| {
+            (0..side).filter(|&along| self.board.is_open(cell(along))).count() < self.colours.into()
+        };
+        (0..side).any(|line| {
+            is_starved(&|col| Cell::new(line, col)) || is_starved(&|row| Cell::new(row, line))
+        })
+    }
+}
