@@ -5,6 +5,7 @@ docs/benchmarks.md says what each executable in the peers' folder must do.
 """
 
 import argparse
+import json
 import os
 import random
 import re
@@ -136,18 +137,46 @@ def graph_jobs() -> Iterator[Job]:
     yield Job(shuffled, (natural,), 0.5)
 
 
+def solution_jobs() -> Iterator[Job]:
+    yield Job(on(1, "paths 7 --list"), ("ssham 7",), 2, same_count=False)
+    command = on(2, "paths 14 --sample 1000 --seed 1")
+    yield Job(command, ("dynahamp 14",), 5, same_count=False)
+    for plain in ["paths 17 --undirected", "paths 18 --undirected", "cycles 18"]:
+        yield Job(on(2, f"{plain} --unique"), (on(2, plain),), 0.5, same_count=False)
+    for command in ["paths 60", "queens 100"]:
+        yield Job(on(1, f"{command} --list --limit 1"), (), 0)
+
+
+def report_puzzles(binary: Path) -> None:
+    """Times the uniqueness check of 9×9 Numbrix puzzles with 16 clues, cut from uniform paths."""
+    sampled = run_once([str(binary), *"paths 9 --sample 1000 --seed 1 --quiet".split()])
+    draw, names = random.Random(9), []
+    for number, path in enumerate(sampled.output.splitlines()):
+        clues = dict(draw.sample(list(zip(path.split(), range(1, 82), strict=True)), 16))
+        rows = (" ".join(str(clues.get(f"{r},{c}", ".")) for c in range(9)) for r in range(9))
+        names.append(save(f"puzzle-{number}", rows))
+    options = "--format numbered --limit 2 --threads 1 --json --quiet".split()
+    timing = run_once([str(binary), "paths", *names, *options])
+    worst = max(json.loads(line)["seconds"] for line in timing.output.splitlines())
+    mean = timing.seconds / len(names)
+    print(f"\n{len(names)} numbered puzzles, `--limit 2` on 1 thread: {1000 * mean:.2f} ms each")
+    print(f"(target 1), and {1000 * worst:.1f} ms at worst (target 100).")
+
+
 TOPICS: dict[str, Callable[[], Iterator[Job]]] = {
     "paths": path_jobs,
     "queens": queen_jobs,
     "weights": weight_jobs,
     "rooks": rook_jobs,
     "graphs": graph_jobs,
+    "solutions": solution_jobs,
 }
 
 
 def run_once(words: list[str]) -> Timing:
     started = time.perf_counter()
-    with subprocess.Popen(words, stdout=subprocess.PIPE, text=True) as process:
+    sink = subprocess.DEVNULL if "--list" in words else subprocess.PIPE
+    with subprocess.Popen(words, stdout=sink, text=True) as process:
         output = process.stdout.read() if process.stdout else ""
         _, status, usage = os.wait4(process.pid, 0)
     if status:
@@ -217,6 +246,8 @@ def main() -> None:
             print("|---|--:|--:|---|--:|--:|--:|--:|")
             for job in TOPICS[topic]():
                 print(row(job, binary, peers), flush=True)
+            if topic == "solutions":
+                report_puzzles(binary)
 
 
 if __name__ == "__main__":
