@@ -36,6 +36,13 @@ fn standard_output_holds_the_result_alone() {
         ("queens 8", "92"),
         ("queens 12 --unique --mod 1000 --double-check", "787"),
         ("queens 8 --colors 2", "3252"),
+        ("paths 4 --unique", "69"),
+        ("paths 30 --limit 2", "2"),
+        ("paths 4 --limit 1000", "552"),
+        ("paths 2x3 --start 0,0 --end 1,2 --list", "0,0 1,0 1,1 0,1 0,2 1,2"),
+        ("cycles 2 --list --json", r#"{"solution":["0,0","0,1","1,1","1,0"],"name":"2"}"#),
+        ("paths 1x2 2x1 --list --limit 1", "0,0 0,1\t1x2\n0,0 1,0\t2x1"),
+        ("rooks 1x2 --count 1 --list", "0,0\n0,1"),
         ("rooks 3", "0 1\n1 9\n2 18\n3 6"),
         ("rooks 3 --count 2 --mod 10", "8"),
         ("sequence A002720 --to 3", "0 1\n1 2\n2 7\n3 34"),
@@ -94,6 +101,13 @@ fn refusals_have_their_status_and_name_the_cause() {
         ("queens 6x8", 2, "square"),
         ("queens 4x4x4", 2, "flat board"),
         ("queens 8 --max-weight", 2, "file of weights"),
+        ("paths 4 --list --mod 7", 2, "--mod"),
+        ("paths 4 --list --method transfer", 2, "--method"),
+        ("paths 4 --sample 1 --unique", 2, "--unique"),
+        ("paths 4 --seed 1", 2, "--sample"),
+        ("paths 4 --moves king --unique", 2, "--unique"),
+        ("rooks 4 --list", 2, "--count"),
+        ("queens 4 --svg no-such-folder/queens.svg", 1, "no-such-folder"),
         ("queens 33", 3, "32"),
         ("paths 10x10x10", 3, "frontier"),
         ("paths 40", 3, "memory"),
@@ -131,6 +145,54 @@ fn the_heaviest_placement_is_shown() {
 fn a_bad_board_does_not_lose_the_others() {
     let reply = run("paths 3 no-such-file 4", &[]);
     assert_eq!((reply.status, &*reply.out), (Some(2), "40\t3\n552\t4\n"));
+    let reply = run("paths 12 no-such-file 2 1 --limit 50000", &[]);
+    assert_eq!((reply.status, &*reply.out), (Some(2), "50000\t12\n8\t2\n1\t1\n"));
+}
+
+#[test]
+fn a_list_has_as_many_distinct_lines_as_the_count() {
+    for line in [
+        "paths 4x5",
+        "cycles 3x4 --moves king",
+        "queens 7",
+        "queens 5 --colors 2",
+        "rooks 4 --count 3",
+    ] {
+        let list = run(line, &[&"--list"]);
+        let distinct: std::collections::HashSet<_> = list.text().lines().collect();
+        assert_eq!(distinct.len(), list.text().lines().count());
+        assert_eq!(distinct.len().to_string(), run(line, &[]).text());
+        assert!(
+            run(line, &[&"--sample", &"9"]).text().lines().all(|sample| distinct.contains(sample))
+        );
+    }
+}
+
+#[test]
+fn a_numbered_board_is_solved() {
+    let puzzle = "1 . 3\n. . .\n7 . #";
+    assert_eq!(
+        with_input("paths - --format numbered --list", puzzle).text(),
+        "0,0 0,1 0,2 1,2 1,1 1,0 2,0 2,1\n0,0 0,1 0,2 1,2 1,1 2,1 2,0 1,0"
+    );
+    assert_eq!(with_input("paths - --format numbered --end 1,0", puzzle).text(), "1");
+    assert_eq!(with_input("paths - --format numbered --moves king", "1 .\n. .\n6 .").text(), "6");
+    with_input("paths - --format numbered", "1 . .\n. 1 .").assert_fails(2, "line 2, column 3");
+    with_input("paths - --format numbered", "7 . .\n. . .").assert_fails(2, "open cells, 6");
+    with_input("cycles - --format numbered", puzzle).assert_fails(2, "numbered");
+}
+
+#[test]
+fn pictures_go_to_the_terminal_or_a_file() {
+    assert_eq!(run("paths 2x3 --show", &[]).text(), "┌───────┐\n│ S━━━┓ │\n│ E━━━┛ │\n└───────┘");
+    let folder = tempfile::TempDir::new().unwrap();
+    let file = folder.path().join("picture.svg");
+    for (line, lines, title) in
+        [("queens 6 --list", 4, "queens on 6×6"), ("paths 5 --by-start", 5, "by start")]
+    {
+        assert_eq!(run(line, &[&"--svg", &file]).text().lines().count(), lines);
+        assert!(std::fs::read_to_string(&file).unwrap().contains(title));
+    }
 }
 
 #[test]

@@ -12,8 +12,8 @@ use crate::paths::route::orient;
 use crate::run::{Search, Step};
 
 const NODES_PER_MOMENT: f64 = 10_000.0;
-/// The plain order gets this many nodes for each vertex to find its first solution in.
-const PATIENCE: usize = 30;
+/// The plain order gets this many nodes for each vertex, and a moment, to find a solution in.
+const PATIENCE: usize = 2;
 
 /// What to list.
 pub struct Listing {
@@ -39,9 +39,10 @@ impl WithShape for Listing {
             });
             B::of(vertices.map(|vertex| bits[vertex]))
         });
+        let moment = 1 + (NODES_PER_MOMENT / shape.cost().powi(2)) as usize;
         Box::new(Lister {
-            moment: 1 + (NODES_PER_MOMENT / shape.cost().powi(2)) as usize,
-            patience: Some(PATIENCE * bits.len()),
+            moment,
+            patience: Some(PATIENCE * bits.len() + moment),
             starts: self.starts(),
             path: vec![0; bits.len()],
             guide: vec![0; bits.len()],
@@ -111,7 +112,7 @@ impl<B: Bits, S: Shape<B>> Lister<B, S> {
             let mut ends = colours
                 .fold(set(&mut problem.fixed.iter()), |ends, colour| ends | self.free[colour]);
             if problem.free_ends() == 2 && !self.listing.both_ways {
-                ends = ends & !set(&mut (0..start).collect::<Vec<_>>().iter());
+                ends = ends & !B::of(self.bits[..start].iter().copied());
             }
             (self.all, ends, 0)
         };
