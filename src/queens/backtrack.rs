@@ -67,19 +67,26 @@ impl Tree {
 
     /// Calls `visit` with every solution, in a fixed order.
     pub fn search(&self, context: &Context, mut visit: impl FnMut(&Position)) -> Result<()> {
-        let level = context.runner().settings().instructions.level();
-        dispatch!(level, _simd => self.descend(context, &mut visit))
+        self.search_until(context, |solved| {
+            visit(solved);
+            ControlFlow::Continue(())
+        })
     }
 
-    #[inline(always)]
-    fn descend(&self, context: &Context, visit: &mut impl FnMut(&Position)) -> Result<()> {
+    /// The same, but only until `visit` breaks.
+    pub fn search_until(
+        &self,
+        context: &Context,
+        mut visit: impl FnMut(&Position) -> ControlFlow<()>,
+    ) -> Result<()> {
+        let level = context.runner().settings().instructions.level();
         let mut walk = Walk::new(*self);
         while !walk.is_over() {
             context.check_cancelled()?;
-            walk.advance(NODES_BETWEEN_CHECKS, |solved| {
-                visit(solved);
-                ControlFlow::Continue(())
-            });
+            if dispatch!(level, _simd => walk.advance(NODES_BETWEEN_CHECKS, &mut visit)).is_break()
+            {
+                break;
+            }
         }
         context.visited(walk.nodes);
         Ok(())
@@ -152,11 +159,15 @@ impl Walk {
 
     /// Visits up to `nodes` more nodes, and pauses early if `visit` breaks at a solution.
     #[inline(always)]
-    pub fn advance(&mut self, nodes: u64, mut visit: impl FnMut(&Position) -> ControlFlow<()>) {
+    pub fn advance(
+        &mut self,
+        nodes: u64,
+        mut visit: impl FnMut(&Position) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         for _ in 0..nodes {
             let next = match self.untried.last_mut() {
                 None if self.nodes == 0 => Some(self.tree.root),
-                None => return,
+                None => break,
                 Some((position, Choice { row, cols })) => {
                     let cell = Cell::new(*row, cols.trailing_zeros() as usize);
                     let child = self.tree.child(*position, cell);
@@ -170,11 +181,12 @@ impl Walk {
             self.nodes += 1;
             let Some(position) = next else { continue };
             match position.choice() {
-                None if visit(&position).is_break() => return,
-                None | Some(Choice { cols: 0, .. }) => {}
+                None => visit(&position)?,
+                Some(Choice { cols: 0, .. }) => {}
                 Some(choice) => self.untried.push((position, choice)),
             }
         }
+        ControlFlow::Continue(())
     }
 }
 

@@ -1,6 +1,7 @@
 //! The placements themselves, listed or drawn at random.
 
 mod field;
+mod mirror;
 mod narrow;
 mod pairs;
 mod ranks;

@@ -4,15 +4,17 @@ use std::ops::ControlFlow;
 
 use fearless_simd::{Level, dispatch};
 
-use crate::board::Symmetry;
-use crate::queens::backtrack::{Tree, Walk};
+use super::mirror::{Halves, reflect};
+use crate::queens::backtrack::Walk;
 use crate::queens::position::Position;
 use crate::run::{InstructionSet, Search, Solution, Step};
 
 const NODES_AT_A_TIME: u64 = 4096;
 
 pub struct Narrow {
-    walk: Option<Walk>,
+    /// The last comes first. Each says whether its solutions also stand for their mirror images.
+    walks: Vec<(Walk, bool)>,
+    is_image_due: bool,
     level: Level,
     solution: Solution,
 }
@@ -20,24 +22,32 @@ pub struct Narrow {
 impl Narrow {
     /// The completions of `root`, or nothing if there is no root.
     pub fn new(root: Option<Position>) -> Self {
-        let walk = root.map(|root| Walk::new(Tree { root, fixed_by: Symmetry::IDENTITY }));
-        Self { walk, level: InstructionSet::default().level(), solution: Solution::new() }
+        let mut walks = Vec::new();
+        if let Some(Halves { doubled, single }) = root.map(Halves::of) {
+            walks.push((Walk::new(single), false));
+            walks.extend(doubled.map(|tree| (Walk::new(tree), true)));
+        }
+        let level = InstructionSet::default().level();
+        Self { walks, is_image_due: false, level, solution: Solution::new() }
     }
 }
 
 impl Search for Narrow {
     fn resume(&mut self) -> Step<'_> {
-        let Some(walk) = self.walk.as_mut().filter(|walk| !walk.is_over()) else {
-            return Step::Done;
-        };
-        let mut is_found = false;
+        if std::mem::take(&mut self.is_image_due) {
+            reflect(&mut self.solution);
+            return Step::Found(&self.solution);
+        }
+        self.walks.pop_if(|(walk, _)| walk.is_over());
+        let Some((walk, is_doubled)) = self.walks.last_mut() else { return Step::Done };
         let keep = |solved: &Position| {
             self.solution.clear();
             self.solution.extend(solved.places());
-            is_found = true;
             ControlFlow::Break(())
         };
-        dispatch!(self.level, _simd => walk.advance(NODES_AT_A_TIME, keep));
+        let is_found =
+            dispatch!(self.level, _simd => walk.advance(NODES_AT_A_TIME, keep)).is_break();
+        self.is_image_due = is_found && *is_doubled;
         if is_found { Step::Found(&self.solution) } else { Step::Working }
     }
 }

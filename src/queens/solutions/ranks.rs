@@ -3,11 +3,13 @@
 //! Counting each branch of the tree tells which ranks lie in it, and only the branches that hold
 //! some are entered. Counts take the fastest method, so only small subtrees are ever searched.
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
+use super::mirror::{Halves, reflect};
 use crate::Result;
 use crate::board::{Board, Symmetry};
 use crate::pieces::sampling::afford;
@@ -18,7 +20,7 @@ use crate::queens::{Pass, Queens};
 use crate::run::{Context, Forecast, Solution, random_ranks};
 
 /// A subtree is searched if that takes less than this for each rank in it.
-const SEARCH_SECONDS_PER_RANK: f64 = 200e-6;
+const SEARCH_SECONDS_PER_RANK: f64 = 5e-3;
 /// Longer searches are divided anyway, to share them among threads.
 const LONGEST_SEARCH_SECONDS: f64 = 20e-3;
 const DIVES: usize = 16;
@@ -32,6 +34,9 @@ type Wanted<'a> = (BigUint, &'a mut Solution);
 pub struct Ranking<'a> {
     pub tree: Tree,
     pub total: BigUint,
+    halves: Halves,
+    /// The ranks below this are those of the doubled half: each solution, then its image.
+    doubled_ranks: BigUint,
     context: &'a Context<'a>,
 }
 
@@ -44,21 +49,42 @@ impl<'a> Ranking<'a> {
         let core_seconds = core_seconds * COUNTS_PER_SAMPLING;
         afford(Forecast { bytes: bytes + sample_bytes, core_seconds }, context.runner())?;
         context.status("counting");
-        Ok(Self { tree, total: count(&*term, context)?, context })
+        let (total, halves) = (count(&*term, context)?, Halves::of(root));
+        let doubled_ranks = match halves.doubled {
+            Some(_) => &total - count(&*fastest_term(halves.single), context)?,
+            None => BigUint::ZERO,
+        };
+        Ok(Self { tree, total, halves, doubled_ranks, context })
     }
 
     pub fn sample(&self, count: usize, seed: u64) -> Result<Vec<Solution>> {
         self.context.status("sampling");
         let ranks = random_ranks(&self.total, count, seed);
         let mut solutions = vec![Solution::new(); ranks.len()];
-        let mut wanted: Vec<Wanted> = ranks.into_iter().zip(&mut solutions).collect();
-        wanted.par_sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        let (mut doubled, mut single) = (Vec::new(), Vec::new());
+        for (rank, solution) in ranks.iter().zip(&mut solutions) {
+            if *rank < self.doubled_ranks {
+                doubled.push((rank >> 1u8, solution));
+            } else {
+                single.push((rank - &self.doubled_ranks, solution));
+            }
+        }
         let found = AtomicUsize::new(0);
         let on_found = |more: usize| {
             self.context.progress((found.fetch_add(more, Relaxed) + more) as f64 / count as f64);
         };
-        if !wanted.is_empty() {
-            self.find(self.tree, &mut wanted, &on_found)?;
+        for (tree, mut wanted) in
+            [(self.halves.doubled, doubled), (Some(self.halves.single), single)]
+        {
+            if let Some(tree) = tree.filter(|_| !wanted.is_empty()) {
+                wanted.par_sort_unstable_by(|a, b| a.0.cmp(&b.0));
+                self.find(tree, &mut wanted, &on_found)?;
+            }
+        }
+        for (rank, solution) in ranks.iter().zip(&mut solutions) {
+            if *rank < self.doubled_ranks && rank.bit(0) {
+                reflect(solution);
+            }
         }
         Ok(solutions)
     }
@@ -94,11 +120,12 @@ impl<'a> Ranking<'a> {
 
     fn search(&self, tree: Tree, wanted: &mut [Wanted]) -> Result<()> {
         let (mut wanted, mut reached) = (wanted.iter_mut().peekable(), BigUint::ZERO);
-        tree.search(self.context, |solved| {
+        tree.search_until(self.context, |solved| {
             while let Some((_, solution)) = wanted.next_if(|(rank, _)| *rank == reached) {
                 solution.extend(solved.places());
             }
             reached += 1u8;
+            if wanted.peek().is_some() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         })?;
         assert!(wanted.next().is_none(), "the search finds as many as the count");
         Ok(())
