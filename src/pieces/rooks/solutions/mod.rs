@@ -22,6 +22,14 @@ const QUICK_TABLE_SECONDS: f64 = 0.2;
 const MOST_TABLE_SECONDS: f64 = 600.0;
 const MOST_TABLE_BYTES: f64 = 2e9;
 
+/// What a sampler is asked for: `count` placements of `rooks` rooks.
+#[derive(Clone, Copy)]
+struct Wanted {
+    rooks: usize,
+    count: usize,
+    seed: u64,
+}
+
 impl Solvable for Rooks {
     fn solutions(&self) -> Result<Box<dyn Search>> {
         let rooks = self.rook_count()?;
@@ -45,8 +53,9 @@ impl Solvable for Rooks {
             return Ok(Vec::new());
         }
         make_room()?;
-        let mut samples = runner
-            .install(|context| matchings(&graph, rooks, count, seed, &Stage::whole(context)))?;
+        let wanted = Wanted { rooks, count, seed };
+        let mut samples =
+            runner.install(|context| matchings(&graph, wanted, &Stage::whole(context)))?;
         for edges in &mut samples {
             edges.sort_unstable();
             edges.iter_mut().for_each(|edge| *edge = places[*edge]);
@@ -74,13 +83,8 @@ impl Rooks {
 }
 
 /// `count` uniform matchings of `rooks` edges, which `graph` must have.
-fn matchings(
-    graph: &Graph,
-    rooks: usize,
-    count: usize,
-    seed: u64,
-    stage: &Stage,
-) -> Result<Vec<Vec<usize>>> {
+fn matchings(graph: &Graph, wanted: Wanted, stage: &Stage) -> Result<Vec<Vec<usize>>> {
+    let Wanted { rooks, count, seed } = wanted;
     if rooks == 0 {
         return Ok(vec![Vec::new(); count]);
     }
@@ -91,7 +95,7 @@ fn matchings(
     let quick_table = table_within(QUICK_TABLE_SECONDS);
     let mut samples = match quick_table {
         Some(_) => Vec::new(),
-        None => scatter::sample(graph, rooks, count, seed, stage)?,
+        None => scatter::sample(graph, wanted, stage)?,
     };
     let missing = count - samples.len();
     if missing > 0 {
@@ -100,7 +104,7 @@ fn matchings(
                 afford(table.forecast, stage.context.runner())?;
                 table.sample(missing, seed, stage)?
             }
-            None => recount::sample(graph, rooks, missing, seed, stage)?,
+            None => recount::sample(graph, Wanted { count: missing, ..wanted }, stage)?,
         });
     }
     Ok(samples)
@@ -124,8 +128,13 @@ mod tests {
             let graph = &Graph::of(&board, through_holes);
             let rooks = Rooks { through_holes, count: Some(3), ..Rooks::new(board.clone()) };
             let kinds: usize = rooks.count(&runner).unwrap().try_into().unwrap();
-            let samples =
-                runner.install(|context| sample(graph, 3, 50 * kinds, 1, &Stage::whole(context)));
+            let samples = runner.install(|context| {
+                sample(
+                    graph,
+                    Wanted { rooks: 3, count: 50 * kinds, seed: 1 },
+                    &Stage::whole(context),
+                )
+            });
             let mut tally: HashMap<Vec<usize>, f64> = HashMap::new();
             for mut edges in samples.unwrap() {
                 edges.sort_unstable();

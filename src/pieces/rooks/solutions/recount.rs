@@ -5,6 +5,7 @@
 
 use num_bigint::BigUint;
 
+use super::Wanted;
 use crate::Result;
 use crate::pieces::rooks::graph::Graph;
 use crate::pieces::rooks::task::{Request, Route, Stage, Task};
@@ -16,13 +17,8 @@ use crate::run::{Forecast, random_ranks};
 const COSTLY_SHARE: f64 = 0.1;
 
 /// `count` uniform matchings of `rooks` edges, which `graph` must have.
-pub fn sample(
-    graph: &Graph,
-    rooks: usize,
-    count: usize,
-    seed: u64,
-    stage: &Stage,
-) -> Result<Vec<Vec<usize>>> {
+pub fn sample(graph: &Graph, wanted: Wanted, stage: &Stage) -> Result<Vec<Vec<usize>>> {
+    let Wanted { rooks, count, seed } = wanted;
     let whole = task(graph.clone(), rooks, stage);
     let counts = 1.0 + count as f64 * COSTLY_SHARE * graph.edge_count() as f64;
     let core_seconds = counts * whole.forecast.core_seconds;

@@ -3,6 +3,7 @@
 
 use rayon::prelude::*;
 
+use super::Wanted;
 use crate::Result;
 use crate::pieces::rooks::graph::Graph;
 use crate::pieces::rooks::task::Stage;
@@ -16,13 +17,8 @@ const MOST_CELLS_PER_SAMPLE: usize = 1 << 17;
 
 /// Up to `count` uniform matchings of `rooks` edges: fewer if they are too rare. When to give up
 /// depends only on how many tries have succeeded, never on what they gave, so it biases nothing.
-pub fn sample(
-    graph: &Graph,
-    rooks: usize,
-    count: usize,
-    seed: u64,
-    stage: &Stage,
-) -> Result<Vec<Vec<usize>>> {
+pub fn sample(graph: &Graph, wanted: Wanted, stage: &Stage) -> Result<Vec<Vec<usize>>> {
+    let Wanted { rooks, count, seed } = wanted;
     let edges: Vec<[usize; 2]> = graph.edges().collect();
     let batch = |number: usize| {
         let cells = CELLS_PER_BATCH.next_multiple_of(rooks);
