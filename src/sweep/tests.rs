@@ -1,13 +1,17 @@
 //! The engine against a map of big integers, and its memory budget and saved states.
 
 use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use num_bigint::BigUint;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
-use crate::run::{Runner, Settings};
+use crate::run::{Checkpoints, Context, Counts, Forecast, Items, Plan, Runner, Settings};
 use crate::{Error, Result};
 
 fn runner(threads: usize) -> Runner {
@@ -106,6 +110,59 @@ proptest! {
             series.run(context, |_| (1, shuffle.steps(steps)))
         })?;
         prop_assert_eq!(sorted(finals.remove(0)), shuffle.naively(1, steps));
+    }
+}
+
+const SAVED: Shuffle = Shuffle { seed: 1, shape_bits: 9, touched: 6, details: 16, weight_bits: 40 };
+const SAVED_STEPS: usize = 10;
+
+/// Three sweeps that save their work in `folder`, and the sweep and step at which they started.
+/// With a `stop` they dawdle there until a save is due, and are then cancelled.
+fn run_saving(
+    folder: &Path,
+    threads: usize,
+    label: &'static str,
+    stop: Option<(usize, usize)>,
+) -> Result<((usize, usize), Counts)> {
+    let start = Arc::new(OnceLock::new());
+    let first = start.clone();
+    let job = move |_, context: &Context| {
+        let on_step = |sweep, step| {
+            first.get_or_init(|| (sweep, step));
+            if stop == Some((sweep, step)) {
+                std::thread::sleep(Duration::from_millis(600));
+            } else if stop.is_some_and(|stop| stop < (sweep, step)) {
+                context.runner().settings().cancel.store(true, Relaxed);
+            }
+        };
+        let series = Series { sweeps: 3, label: Some(label), on_step: &on_step };
+        let finals = series.run(context, |sweep| (sweep as u64, SAVED.steps(SAVED_STEPS)))?;
+        Ok(finals.into_iter().flat_map(sorted).map(|(_, ways)| ways).collect())
+    };
+    let checkpoints =
+        Some(Checkpoints { folder: folder.into(), after: Duration::ZERO, fresh: false });
+    let runner =
+        Runner::new(Settings { threads: Some(threads), checkpoints, ..Settings::default() })?;
+    let mut plan = Plan::new("test", Items::Sweep, Forecast::default(), job);
+    plan.problem = "three shuffles".into();
+    let counts = runner.run(&plan)?.counts;
+    Ok((*start.get().unwrap(), counts))
+}
+
+#[test]
+fn resumes_under_the_same_label_on_any_number_of_threads() {
+    let finals = (0..3).flat_map(|root| SAVED.naively(root, SAVED_STEPS));
+    let expected: Counts = finals.map(|(_, ways)| ways).collect();
+    for (stop, label, start) in [
+        ((1, 6), "same", (1, 7)),
+        ((0, SAVED_STEPS - 1), "same", (1, 0)),
+        ((1, 6), "other", (0, 0)),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        assert_eq!(run_saving(folder.path(), 3, "same", Some(stop)), Err(Error::Interrupted));
+        let (started, counts) = run_saving(folder.path(), 2, label, None).unwrap();
+        assert_eq!(started, start);
+        assert!(counts == expected);
     }
 }
 

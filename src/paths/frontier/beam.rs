@@ -1,8 +1,7 @@
 //! Beam search for a cheap order.
 //!
 //! It grows many sets of visited vertices, a vertex at a time, and of each size keeps those that
-//! the [`Model`] finds cheapest. Inoue and Minato search for the edge orders of decision diagrams
-//! in this way.
+//! the [`Model`] finds cheapest.
 
 use std::collections::HashSet;
 
@@ -55,17 +54,20 @@ impl<'a> Beam<'a> {
         Self { model, width, trail: Vec::new(), is_candidate, seconds: 0.0 }
     }
 
-    /// The best order that it finds from `start`, unless every frontier grows too wide.
-    pub fn search(&mut self, start: usize) -> Option<Vec<usize>> {
+    /// The best order found that begins with `opening`, unless every frontier grows too wide.
+    pub fn search(&mut self, opening: &[usize]) -> Option<Vec<usize>> {
         let region = self.model.empty_region();
         let mut prefixes =
             vec![Prefix { region, guess: Guess::START, digest: 0, last: usize::MAX }];
-        let (mut candidates, mut extensions) = (vec![start], Vec::new());
+        let (mut candidates, mut extensions) = (Vec::new(), Vec::new());
         let (mut ranks, mut digests) = (Vec::new(), HashSet::new());
-        for _ in 0..self.model.neighbours.len() {
+        for step in 0..self.model.neighbours.len() {
             extensions.clear();
             for (parent, prefix) in prefixes.iter().enumerate() {
-                self.find_candidates(&prefix.region, &mut candidates);
+                match opening.get(step) {
+                    Some(&vertex) => candidates.push(vertex),
+                    None => self.find_candidates(&prefix.region, &mut candidates),
+                }
                 let extension = |vertex| self.extension(parent, prefix, vertex);
                 extensions.extend(candidates.drain(..).filter_map(extension));
             }

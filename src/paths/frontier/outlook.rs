@@ -1,7 +1,7 @@
 //! Drops shapes in which a vertex ahead can no longer get its two edges.
 //!
 //! The test runs on all watched vertices at once, one bit each: the frontier's are at their slots,
-//! and the bits above stand for vertices behind it that have few other neighbours.
+//! and the bits above stand for vertices beyond it that have few neighbours elsewhere.
 
 use super::state::{MAX_SLOTS, Shape, Slots, members};
 use super::visit::Role;
@@ -28,7 +28,7 @@ impl Tallies {
 #[derive(Default)]
 pub struct Outlook {
     watched: u64,
-    /// Edges that no shape can take away: to vertices off the frontier, and a fixed end's to the apex.
+    /// Edges that no shape can take away: to unseen vertices, and from a fixed end to the apex.
     certain: Tallies,
     /// The watched neighbours of each slot.
     neighbours: [u64; MAX_SLOTS],

@@ -1,4 +1,4 @@
-//! Turns an order of the vertices into steps, giving each vertex a slot while it is on the frontier.
+//! Turns an order of the vertices into steps, and gives each frontier vertex a slot.
 
 use std::marker::PhantomData;
 

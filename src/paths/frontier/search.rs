@@ -13,13 +13,17 @@ use crate::{Error, Result};
 
 /// The share of the expected run that the search may take.
 const SHARE: f64 = 0.015;
-/// The most that it takes however long the run. By then wider beams gain little.
-const MOST_SECONDS: f64 = 0.3;
+/// It may always take this long, which nobody notices.
+const LEAST_SECONDS: f64 = 150e-6;
+/// No source is begun after this, however long the run. By then wider beams gain little.
+const MOST_SECONDS: f64 = 0.15;
+/// A large graph gets the time of this many passes over it on top.
+const EXTRA_PASSES: f64 = 12.0;
 /// The time to make and to judge an order, for each vertex and each end of an edge.
 const SECONDS_PER_PART: f64 = 12e-9;
-/// The widths of the beams. Each starts from another vertex.
+/// The widths of the beams. Each starts from another vertex, and narrower rebounds follow it.
 const WIDTHS: [usize; 20] =
-    [1, 1, 2, 2, 4, 4, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 512, 1024, 2048];
+    [1, 1, 2, 2, 4, 4, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 384, 512, 768];
 /// A second order may take this much longer, to be more than a mirror image of the first.
 const MIRROR_PENALTY: f64 = 3.0;
 /// No machine has the memory for a sweep that takes this long.
@@ -27,7 +31,15 @@ const HOPELESS_SECONDS_PER_STEP: f64 = 1e5;
 
 #[derive(Clone, Copy)]
 enum Source {
-    Beam { width: usize, start: usize },
+    Beam {
+        width: usize,
+        start: usize,
+    },
+    /// A beam that sets out backward along the end of the last order. A beam's first frontiers curl
+    /// round its start, which can cost dearly later, while its last have had time to straighten.
+    Rebound {
+        width: usize,
+    },
     Axes(Axes),
     BreadthFirst(usize),
     Numbering,
@@ -73,26 +85,25 @@ impl Search<'_> {
     fn cheapest(&self, cost: impl Fn(&Order) -> Option<f64>) -> Result<Option<Order>> {
         let parts: usize = self.problem.neighbours.iter().map(|around| 1 + around.len()).sum();
         let pass_seconds = SECONDS_PER_PART * parts as f64;
+        let most_seconds = MOST_SECONDS + EXTRA_PASSES * pass_seconds;
+        let allowance = |run_seconds: f64| (SHARE * run_seconds).clamp(LEAST_SECONDS, most_seconds);
         let (mut best, mut least_cost) = (None, f64::INFINITY);
-        let (mut spent, mut last_spent) = (0.0, 0.0);
+        let (mut last, mut spent) = (None::<Vec<usize>>, 0.0);
         for source in self.sources() {
-            // The next source takes about as long as the last.
-            let outlay = spent + last_spent;
-            let run_seconds = self.sweeps * least_cost;
-            if outlay > (SHARE * run_seconds).min(MOST_SECONDS + 12.0 * pass_seconds) {
+            if spent > allowance(self.sweeps * least_cost) {
                 break;
             }
-            if outlay > SHARE * self.within_seconds {
+            if spent > allowance(self.within_seconds) {
                 return Ok(None);
             }
-            let (proposed, seconds) = self.proposal(source);
-            last_spent = seconds + pass_seconds;
-            spent += last_spent;
-            let proposed = proposed.iter().flat_map(|vertices| {
+            let (proposed, seconds) = self.proposal(source, last.as_deref());
+            spent += seconds + pass_seconds;
+            last = proposed;
+            let orders = last.iter().flat_map(|vertices| {
                 let backward = Order::new(&self.model, vertices.iter().rev().copied());
                 [Order::new(&self.model, vertices.iter().copied()), backward]
             });
-            for order in proposed.flatten() {
+            for order in orders.flatten() {
                 if let Some(cost) = cost(&order).filter(|&cost| cost < least_cost) {
                     (best, least_cost) = (Some(order), cost);
                 }
@@ -108,23 +119,30 @@ impl Search<'_> {
 
     fn sources(&self) -> impl Iterator<Item = Source> {
         let starts = seeds::starts(self.problem);
-        let beam = move |index: usize| Source::Beam {
-            width: WIDTHS[index],
-            start: starts[index % starts.len()],
+        let beams = move |index: usize| {
+            let (width, start) = (WIDTHS[index], starts[index % starts.len()]);
+            let rebound = Source::Rebound { width: width.div_ceil(4) };
+            [Source::Beam { width, start }, rebound, rebound]
         };
         let axes = self.problem.points.iter().flat_map(|points| seeds::arrangements(points));
         let numbering = self.problem.points.is_none().then_some(Source::Numbering);
-        (std::iter::once(beam(0)).chain(axes.map(Source::Axes)).chain(numbering))
+        (beams(0).into_iter().chain(axes.map(Source::Axes)).chain(numbering))
             .chain([starts[0], starts[1]].map(Source::BreadthFirst))
-            .chain((1..WIDTHS.len()).map(beam))
+            .chain((1..WIDTHS.len()).flat_map(beams))
     }
 
     /// An order, and the time that finding it took beyond a pass over the graph.
-    fn proposal(&self, source: Source) -> (Option<Vec<usize>>, f64) {
+    fn proposal(&self, source: Source, last: Option<&[usize]>) -> (Option<Vec<usize>>, f64) {
+        let by_beam = |width, opening: &[usize]| {
+            let mut beam = Beam::new(self.model, width);
+            (beam.search(opening), beam.seconds)
+        };
         let vertices = match source {
-            Source::Beam { width, start } => {
-                let mut beam = Beam::new(self.model, width);
-                return (beam.search(start), beam.seconds);
+            Source::Beam { width, start } => return by_beam(width, &[start]),
+            Source::Rebound { width } => {
+                let Some(vertices) = last else { return (None, 0.0) };
+                let last_third = vertices.iter().rev().take(vertices.len().div_ceil(3));
+                return by_beam(width, &last_third.copied().collect::<Vec<_>>());
             }
             Source::Axes(axes) => {
                 self.problem.points.as_ref().map(|points| seeds::along(points, axes))

@@ -182,3 +182,78 @@ fn hopeless_graphs_are_refused() {
         assert!(matches!(plan, Err(Error::TooLarge(_))));
     }
 }
+
+/// The same graph as a list, with its vertices numbered at random.
+fn shuffled(graph: &Graph, seed: u64) -> Graph {
+    let mut numbers: Vec<usize> = (0..graph.neighbours().len()).collect();
+    numbers.sort_by_key(|&vertex| (seed << 32 | vertex as u64).scrambled().scrambled());
+    let edges = graph.neighbours().iter().zip(&numbers).flat_map(|(around, &number)| {
+        around.iter().map(|&other| [number, numbers[other]]).collect::<Vec<_>>()
+    });
+    listed(numbers.len(), edges.collect())
+}
+
+#[test]
+fn numbering_hardly_changes_the_work() {
+    for (graph, ends) in [
+        (lattice([1, 8, 14], Moves::Grid, None), 2),
+        (lattice([3, 3, 6], Moves::Grid, None), 2),
+        (lattice([1, 8, 9], Moves::King, None), 0),
+        (lattice([1, 5, 12], Moves::Knight, None), 0),
+    ] {
+        let run = |graph: &Graph| {
+            let plan = plan(&whole(graph, ends), Tally::Total, false, f64::INFINITY);
+            runner(2).run(&plan.unwrap().unwrap()).unwrap()
+        };
+        let natural = run(&graph);
+        for seed in 1..3 {
+            let outcome = run(&shuffled(&graph, seed));
+            assert_eq!(outcome.counts, natural.counts);
+            assert!(outcome.stats.visited < 2 * natural.stats.visited, "{}", graph.origin());
+        }
+    }
+}
+
+#[test]
+fn a_variant_takes_another_order() {
+    let problem = &whole(&lattice([1, 6, 8], Moves::Knight, None), 0);
+    let search = Search { problem, model: Model::new(problem), sweeps: 1.0, within_seconds: 1e9 };
+    let [first, second] = [false, true].map(|variant| search.order(variant).unwrap().unwrap());
+    assert!(second.differs_from(&first) && !first.differs_from(&first));
+}
+
+#[test]
+fn a_slow_sweep_is_not_planned() {
+    let problem = whole(&lattice([4, 4, 4], Moves::Grid, None), 2);
+    assert!(plan(&problem, Tally::Total, false, 0.02).unwrap().is_none());
+}
+
+/// A wheel's cycles leave the rim between any two neighbours.
+#[test]
+fn a_hub_may_have_more_neighbours_than_there_are_slots() {
+    let rim = 3000;
+    let edges = (1..=rim).flat_map(|vertex| [[0, vertex], [vertex, vertex % rim + 1]]);
+    let wheel = whole(&listed(rim + 1, edges.collect()), 0);
+    for variant in [false, true] {
+        assert_eq!(counted(&wheel, Tally::Total, variant, 1), [rim.into()]);
+    }
+}
+
+/// A ladder, begun at so many places at once that the frontier takes every slot of a word.
+#[test]
+fn the_last_slot_works() {
+    let problem = whole(&lattice([1, 2, 40], Moves::Grid, None), 2);
+    let expected = counted(&problem, Tally::Total, false, 1);
+    let runs = [Job::run::<u64>, Job::run::<u128>];
+    for (slots, run) in [MAX_NARROW_SLOTS, state::MAX_SLOTS].into_iter().zip(runs) {
+        let order = |(places, last): (usize, usize)| {
+            let beginnings = (1..=places).map(|place| 4 * place).chain([last]);
+            let vertices = beginnings.chain((0..40).flat_map(|col| [col, col + 40]));
+            Order::new(&Model::new(&problem), vertices)
+        };
+        let orders = (1..9).flat_map(|places| [0, 3, 37, 39].map(|last| (places, last)));
+        let order = orders.filter_map(order).find(|order| order.guess.most_slots == slots).unwrap();
+        let job = Job { problem: problem.clone(), order, orbits: None };
+        assert_eq!(runner(2).install(|context| run(&job, context)), Ok(expected.clone()));
+    }
+}

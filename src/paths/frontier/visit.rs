@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use super::outlook::Outlook;
-use super::state::{Joint, Mates, Shape, Slots, Splice, members};
+use super::state::{Joint, MAX_SLOTS, Mates, Shape, Slots, Splice, members};
 use crate::sweep::{Bits, Step};
 
 /// The slot of an extra vertex that joins the two ends of a path, making it a cycle.
@@ -113,7 +113,7 @@ impl<Word: Bits> Step for Visit<Word> {
 
     #[inline]
     fn group(&self, shape: u64) -> u64 {
-        let untouched = !(self.own | self.ahead | 1 << APEX) & ((1 << super::state::MAX_SLOTS) - 1);
+        let untouched = !(self.own | self.ahead | 1 << APEX) & ((1 << MAX_SLOTS) - 1);
         shape & Shape { tips: untouched, full: untouched, free: [0; 2] }.pack()
     }
 }
