@@ -32,7 +32,7 @@ mod worker;
 
 pub use bits::Bits;
 pub use plain::{Problem, count, step_bytes};
-pub use series::{Finals, Series};
+pub use series::Series;
 
 /// The way from one layer of states to the next.
 pub trait Step: Sync {

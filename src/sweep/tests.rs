@@ -10,6 +10,7 @@ use num_bigint::BigUint;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::series::Finals;
 use super::*;
 use crate::run::{Checkpoints, Context, Counts, Forecast, Items, Plan, Runner, Settings};
 use crate::{Error, Result};

@@ -11,6 +11,7 @@
 //! shape. The cost is exponential in the frontier's size, so the [`search`] for an order matters most.
 
 mod beam;
+mod branches;
 mod model;
 mod order;
 mod outlook;

@@ -4,6 +4,7 @@
 //! measured, so the result depends on the problem alone.
 
 use super::beam::Beam;
+use super::branches;
 use super::model::{Model, SECONDS_PER_STEP};
 use super::order::Order;
 use super::seeds::{self, Axes};
@@ -17,8 +18,10 @@ const SHARE: f64 = 0.015;
 const LEAST_SECONDS: f64 = 150e-6;
 /// No source is begun after this, however long the run. By then wider beams gain little.
 const MOST_SECONDS: f64 = 0.15;
-/// A large graph gets the time of this many passes over it on top.
-const EXTRA_PASSES: f64 = 12.0;
+/// A large graph gets the time of this many passes over it on top, and fewer while it looks
+/// hopeless, so that a refusal is prompt.
+const EXTRA_PASSES: f64 = 100.0;
+const HOPELESS_EXTRA_PASSES: f64 = 12.0;
 /// The time to make and to judge an order, for each vertex and each end of an edge.
 const SECONDS_PER_PART: f64 = 12e-9;
 /// The widths of the beams. Each starts from another vertex, and narrower rebounds follow it.
@@ -70,26 +73,30 @@ impl Search<'_> {
             })?;
         }
         match found {
-            Some(order) if order.seconds() > steps * HOPELESS_SECONDS_PER_STEP => {
-                Err(too_large(&format!(
-                    "the best vertex order found has a frontier of {} vertices, \
+            Some(order) if self.is_hopeless(order.seconds()) => Err(too_large(&format!(
+                "the best vertex order found has a frontier of {} vertices, \
                      whose states are far past any memory",
-                    order.guess.most_slots
-                )))
-            }
+                order.guess.most_slots
+            ))),
             _ => Ok(found),
         }
+    }
+
+    fn is_hopeless(&self, sweep_seconds: f64) -> bool {
+        sweep_seconds > self.problem.vertices() as f64 * HOPELESS_SECONDS_PER_STEP
     }
 
     /// The order of least `cost` among those that have one, unless the search gives up.
     fn cheapest(&self, cost: impl Fn(&Order) -> Option<f64>) -> Result<Option<Order>> {
         let parts: usize = self.problem.neighbours.iter().map(|around| 1 + around.len()).sum();
         let pass_seconds = SECONDS_PER_PART * parts as f64;
-        let most_seconds = MOST_SECONDS + EXTRA_PASSES * pass_seconds;
-        let allowance = |run_seconds: f64| (SHARE * run_seconds).clamp(LEAST_SECONDS, most_seconds);
         let (mut best, mut least_cost) = (None, f64::INFINITY);
         let (mut last, mut spent) = (None::<Vec<usize>>, 0.0);
         for source in self.sources() {
+            let passes =
+                if self.is_hopeless(least_cost) { HOPELESS_EXTRA_PASSES } else { EXTRA_PASSES };
+            let most_seconds = MOST_SECONDS + passes * pass_seconds;
+            let allowance = |seconds: f64| (SHARE * seconds).clamp(LEAST_SECONDS, most_seconds);
             if spent > allowance(self.sweeps * least_cost) {
                 break;
             }
@@ -126,8 +133,9 @@ impl Search<'_> {
         };
         let axes = self.problem.points.iter().flat_map(|points| seeds::arrangements(points));
         let numbering = self.problem.points.is_none().then_some(Source::Numbering);
-        (beams(0).into_iter().chain(axes.map(Source::Axes)).chain(numbering))
-            .chain([starts[0], starts[1]].map(Source::BreadthFirst))
+        (axes.map(Source::Axes).chain(numbering).chain([Source::BreadthFirst(starts[0])]))
+            .chain(beams(0))
+            .chain([Source::BreadthFirst(starts[1])])
             .chain((1..WIDTHS.len()).flat_map(beams))
     }
 
@@ -147,7 +155,10 @@ impl Search<'_> {
             Source::Axes(axes) => {
                 self.problem.points.as_ref().map(|points| seeds::along(points, axes))
             }
-            Source::BreadthFirst(start) => Some(seeds::breadth_first(self.problem, start)),
+            Source::BreadthFirst(start) => {
+                let order = seeds::breadth_first(self.problem, start);
+                Some(branches::one_at_a_time(self.problem, &order))
+            }
             Source::Numbering => Some((0..self.problem.vertices()).collect()),
         };
         (vertices, 0.0)

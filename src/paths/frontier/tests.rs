@@ -214,6 +214,19 @@ fn numbering_hardly_changes_the_work() {
     }
 }
 
+/// A tree of squares has one cycle, round its outline. Level by level it is far too wide.
+#[test]
+fn branches_are_swept_one_at_a_time() {
+    let (mut edges, mut vertices) = (vec![[0, 1]], 2);
+    for side in 0..3000 {
+        let [a, b] = edges[side];
+        edges.extend([[a, vertices], [vertices, vertices + 1], [vertices + 1, b]]);
+        vertices += 2;
+    }
+    let tree = whole(&shuffled(&listed(vertices, edges), 1), 0);
+    assert_eq!(counted(&tree, Tally::Total, false, 1), [1u8.into()]);
+}
+
 #[test]
 fn a_variant_takes_another_order() {
     let problem = &whole(&lattice([1, 6, 8], Moves::Knight, None), 0);
