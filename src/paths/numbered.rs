@@ -6,9 +6,8 @@ use serde_json::{Value, json};
 use super::dfs::{Clues, Solver, with_shape};
 use super::space::Space;
 use crate::board::Board;
-use crate::run::{
-    Plan, Question, Runner, Search, Solution, Solvable, count_by_listing, joined, sample_by_listing,
-};
+use crate::run::sampling::sample_by_listing;
+use crate::run::{Plan, Question, Runner, Search, Solution, Solvable, count_by_listing, joined};
 use crate::{Error, Result};
 
 /// The search keeps a set of vertices for every step at every branch.

@@ -13,10 +13,8 @@ use super::space::Space;
 use super::transfer::{Goal, Transfer};
 use super::unique::permutations;
 use crate::board::Cell;
-use crate::run::{
-    Filtered, Runner, Search, Solution, Solvable, Step, no_unique_samples, random_ranks,
-    sample_by_listing,
-};
+use crate::run::sampling::{no_unique_samples, random_ranks, sample_by_listing, sample_bytes};
+use crate::run::{Filtered, Runner, Search, Solution, Solvable, Step};
 use crate::{Error, Result};
 
 impl<S: Space> Solvable for Paths<S> {
@@ -115,8 +113,8 @@ impl<S: Space> Request<'_, S> {
             return sample_by_listing(question, count, seed, runner);
         };
         let vertices = self.board.vertex_count() as usize;
-        let sample_bytes = (count as f64) * (vertices * 48) as f64;
-        runner.require_memory("this many samples", sample_bytes)?;
+        let bytes = sample_bytes(count, vertices);
+        runner.require_memory("this sample", bytes)?;
         // The samples are drawn by the method that is best at the count.
         let plan = task.plan(self.method, Tally::Total, None, runner)?;
         let ways = 1 + u8::from(self.both_ways);
@@ -131,7 +129,7 @@ impl<S: Space> Request<'_, S> {
                 let transfer = Transfer::new(problem, Goal::Count(Tally::Total), false)?;
                 runner.require_memory(
                     "sampling",
-                    sample_bytes + transfer.unranking_forecast(runner.threads()).bytes,
+                    bytes + transfer.unranking_forecast(runner.threads()).bytes,
                 )?;
                 let (ranks, reversals) = ranks_among(runner.run(&plan)?.count());
                 let solutions = if ranks.is_empty() {

@@ -12,6 +12,7 @@ mod memory;
 mod plan;
 mod question;
 mod runner;
+pub(crate) mod sampling;
 mod seal;
 mod shard;
 mod solutions;
@@ -25,8 +26,6 @@ pub use plan::{Counts, Forecast, Items, Plan};
 pub use question::{Question, joined};
 pub use runner::{Runner, Settings};
 pub use shard::{Merged, Shard, ShardResult, merge};
-pub(crate) use solutions::{
-    Filtered, count_by_listing, no_unique_samples, random_ranks, sample_by_listing,
-};
+pub(crate) use solutions::{Filtered, count_by_listing};
 pub use solutions::{Search, Solution, Solvable, Step};
 pub use units::{Bytes, Seconds};

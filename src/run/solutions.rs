@@ -2,17 +2,11 @@
 
 use std::time::Instant;
 
-use num_bigint::BigUint;
-use rand::rngs::Xoshiro256PlusPlus;
-use rand::{Rng, SeedableRng};
-
 use super::{Question, Runner};
 use crate::{Error, Result};
 
 /// Most puzzles are settled by this much listing, which is less than a plan takes to make.
 const SECONDS_BEFORE_PLANNING: f64 = 0.002;
-/// Sampling by listing takes about an hour at this many solutions.
-const MOST_LISTED: u64 = 10_000_000_000;
 
 /// The places of a solution. On a board a place is a cell's [index](crate::board::Board::index),
 /// and on a graph a vertex. Paths and cycles are in order; pieces are in reading order, the black
@@ -107,56 +101,6 @@ pub(crate) fn count_by_listing(
         }
     }
     Ok(true)
-}
-
-/// Samples by walking through the list of all solutions.
-pub(crate) fn sample_by_listing(
-    question: &impl Solvable,
-    count: usize,
-    seed: u64,
-    runner: &Runner,
-) -> Result<Vec<Solution>> {
-    if question.modulus().is_some() {
-        return Err(Error::Input("--sample does not take --mod".into()));
-    }
-    let total = &question.count(runner)?;
-    if *total > MOST_LISTED.into() {
-        return Err(Error::TooLarge(format!(
-            "a search samples from at most {MOST_LISTED} solutions, and there are {total}"
-        )));
-    }
-    let rank = |rank: BigUint| u64::try_from(rank).expect("it is below the total");
-    let mut wanted: Vec<(u64, usize)> =
-        random_ranks(total, count, seed).into_iter().map(rank).zip(0..).collect();
-    wanted.sort();
-    let (mut search, mut passed, mut samples) =
-        (question.solutions()?, 0, vec![Vec::new(); wanted.len()]);
-    for same in wanted.chunk_by(|a, b| a.0 == b.0) {
-        count_by_listing(&mut *search, &mut passed, same[0].0, f64::INFINITY, runner)?;
-        let solution = search.next().expect("the list is as long as the count");
-        same.iter().for_each(|&(_, index)| samples[index].clone_from(&solution));
-        passed += 1;
-    }
-    Ok(samples)
-}
-
-/// `count` independent uniform numbers below `total`, or none if it is 0. A sampler puts all
-/// solutions in some order, and returns those with these ranks.
-pub(crate) fn random_ranks(total: &BigUint, count: usize, seed: u64) -> Vec<BigUint> {
-    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    let words = total.bits().div_ceil(32);
-    let draw = || {
-        BigUint::new((0..words).map(|_| random.next_u32()).collect()) >> (32 * words - total.bits())
-    };
-    std::iter::repeat_with(draw)
-        .filter(|rank| rank < total)
-        .take(if words == 0 { 0 } else { count })
-        .collect()
-}
-
-/// The refusal of a sample up to symmetry.
-pub(crate) fn no_unique_samples() -> Error {
-    Error::Input("--sample does not take --unique".into())
 }
 
 /// Passes on the solutions of `search` that `keep` accepts, such as the first of each symmetry class.

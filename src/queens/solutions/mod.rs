@@ -16,8 +16,8 @@ use super::Queens;
 use super::position::{MAX_SIDE, side_within};
 use crate::Result;
 use crate::board::Cell;
-use crate::pieces::sampling::sample_bytes;
-use crate::run::{Filtered, Runner, Search, Solution, Solvable, no_unique_samples};
+use crate::run::sampling::{no_unique_samples, sample_bytes};
+use crate::run::{Filtered, Runner, Search, Solution, Solvable};
 
 /// The largest side for listing.
 const MAX_LISTED_SIDE: usize = 1000;

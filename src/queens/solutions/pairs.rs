@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::ranks::Ranking;
 use crate::Result;
-use crate::pieces::sampling::{afford, random_indices, round_seed, sample_bytes};
+use crate::run::sampling::{afford, random_indices, round_seed, sample_bytes};
 use crate::run::{Context, Forecast, Solution};
 
 const COMPARISON_SECONDS: f64 = 10e-9;

@@ -12,12 +12,12 @@ use rayon::prelude::*;
 use super::mirror::{Halves, reflect};
 use crate::Result;
 use crate::board::{Board, Symmetry};
-use crate::pieces::sampling::afford;
 use crate::queens::backtrack::Tree;
 use crate::queens::position::Position;
 use crate::queens::term::Term;
 use crate::queens::{Pass, Queens};
-use crate::run::{Context, Forecast, Solution, random_ranks};
+use crate::run::sampling::{afford, random_ranks};
+use crate::run::{Context, Forecast, Solution};
 
 /// A subtree is searched if that takes less than this for each rank in it.
 const SEARCH_SECONDS_PER_RANK: f64 = 5e-3;

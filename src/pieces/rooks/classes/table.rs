@@ -10,7 +10,8 @@ use super::{Classes, Passage, name_futures, sweeps};
 use crate::Result;
 use crate::pieces::rooks::graph::Graph;
 use crate::pieces::rooks::task::Stage;
-use crate::run::{Forecast, random_ranks};
+use crate::run::Forecast;
+use crate::run::sampling::random_ranks;
 use crate::sweep::Problem;
 
 /// Sorting and searching make the table this much slower than the sweep that only counts.

@@ -10,7 +10,7 @@ use super::classes::TablePlan;
 use super::graph::Graph;
 use super::task::Stage;
 use super::{Rooks, matching};
-use crate::pieces::sampling::{afford, sample_bytes};
+use crate::run::sampling::{afford, sample_bytes};
 use crate::run::{Runner, Search, Solution, Solvable};
 use crate::{Error, Result};
 

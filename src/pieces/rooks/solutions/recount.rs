@@ -10,8 +10,8 @@ use crate::Result;
 use crate::pieces::rooks::graph::Graph;
 use crate::pieces::rooks::task::{Request, Route, Stage, Task};
 use crate::pieces::rooks::{SEARCH_SECONDS, choice};
-use crate::pieces::sampling::afford;
-use crate::run::{Forecast, random_ranks};
+use crate::run::Forecast;
+use crate::run::sampling::{afford, random_ranks};
 
 /// About the share of the cells whose counts take as long as the whole board's does.
 const COSTLY_SHARE: f64 = 0.1;

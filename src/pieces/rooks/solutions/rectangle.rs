@@ -5,7 +5,7 @@ use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use crate::board::{Board, Cell};
-use crate::pieces::sampling::{random_indices, round_seed};
+use crate::run::sampling::{random_indices, round_seed};
 use crate::run::{Context, Solution};
 use crate::{Error, Result};
 

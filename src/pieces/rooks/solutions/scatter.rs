@@ -7,7 +7,7 @@ use super::Wanted;
 use crate::Result;
 use crate::pieces::rooks::graph::Graph;
 use crate::pieces::rooks::task::Stage;
-use crate::pieces::sampling::{random_indices, round_seed};
+use crate::run::sampling::{random_indices, round_seed};
 
 /// The cells that one thread draws at a time.
 const CELLS_PER_BATCH: usize = 1 << 14;
