@@ -83,8 +83,8 @@ impl Transfer {
         let rebuilds = !is_shard || direct.is_empty();
         let useful_shards = if direct.is_empty() { self.shares() } else { 1 };
         // A half turn has only one route, so its variant differs by using residues.
-        let exact =
-            (!is_shard && !(self.variant && self.goal == Goal::HalfTurn)).then(|| self.exact());
+        let needs_residues = is_shard || (self.variant && self.goal == Goal::HalfTurn);
+        let exact = (!needs_residues).then(|| self.exact());
         let rebuilt = [Engine::Residue32, Engine::Residue16].into_iter().filter(|_| rebuilds);
         let counters = direct
             .into_iter()
