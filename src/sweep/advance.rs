@@ -10,6 +10,7 @@ use rayon::prelude::*;
 
 use super::Step;
 use super::layer::{Bucket, Layer};
+use super::output::Output;
 use super::pool::{PAGE_BYTES, Pool};
 use super::worker::{Share, Task, Worker};
 use crate::Result;
@@ -20,14 +21,12 @@ const BUCKET_BYTES: usize = 1 << 15;
 const MOST_BUCKETS: usize = 1024;
 /// Each thread leaves each bucket a part-filled page, so it should fill a few.
 const PAGES_PER_BUCKET: usize = 2;
-/// A bucket is shared if it is more than this fraction of a thread's work.
-const TASKS_PER_THREAD: usize = 4;
 
 /// The layer that `step` makes of `layer`, arranged for the `next` step.
-pub fn advance<S: Step>(
+pub fn advance<S: Step, W: Worker<S>>(
     layer: Layer,
     [step, next]: [&S; 2],
-    workers: &mut [CachePadded<Worker<S>>],
+    workers: &mut [CachePadded<(W, Output)>],
     pool: &Pool,
 ) -> Result<Layer> {
     let bytes = layer.bytes();
@@ -35,13 +34,16 @@ pub fn advance<S: Step>(
     let bucket_bytes = BUCKET_BYTES.max(threads * PAGES_PER_BUCKET * PAGE_BYTES);
     let buckets = (bytes / bucket_bytes).clamp(1, MOST_BUCKETS);
 
-    let task_bytes = (bytes / (threads * TASKS_PER_THREAD)).max(2 * BUCKET_BYTES);
+    let task_bytes = bytes.div_ceil(threads * W::TASKS_PER_THREAD).max(2 * BUCKET_BYTES);
     let tasks = Mutex::new(shares(layer.buckets, task_bytes));
     let next_task = || tasks.lock().expect("popping does not panic").pop();
-    let work = |worker: &mut CachePadded<Worker<S>>| {
-        worker.output.begin(buckets);
+    let work = |worker: &mut CachePadded<(W, Output)>| {
+        let (worker, output) = &mut **worker;
+        output.begin(buckets);
         while let Some((bucket, share)) = next_task() {
-            if let Err(error) = worker.advance(&Task { step, next, bucket: &bucket, share, pool }) {
+            if let Err(error) =
+                worker.advance(&Task { step, next, bucket: &bucket, share, pool }, output)
+            {
                 while next_task().is_some() {}
                 return Err(error);
             }
@@ -55,7 +57,7 @@ pub fn advance<S: Step>(
     workers.par_iter_mut().with_max_len(1).try_for_each(work)?;
 
     let mut buckets: Vec<Bucket> = (0..buckets).map(|_| Bucket::default()).collect();
-    let states = workers.iter_mut().map(|worker| worker.output.deliver(&mut buckets)).sum();
+    let states = workers.iter_mut().map(|worker| worker.1.deliver(&mut buckets)).sum();
     Ok(Layer { steps_done: layer.steps_done + 1, states, buckets })
 }
 

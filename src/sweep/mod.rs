@@ -11,12 +11,13 @@
 //! shape form a **block**. Moves are found once for a block, and a new block is merged from the few
 //! that lead to it, in a table of its own size. Counts are exact, and as long as they need to be.
 //!
-//! A [`Step`] describes all that, and a [`Series`] runs it; [`Problem`] and [`count`] are a short
-//! form for states without details. Keeping the problem apart from the engine follows TdZdd
-//! (Iwashita and Minato).
+//! A [`Step`] describes all that, and a [`Series`] runs it with the [`blocks`] worker. [`Problem`]
+//! and [`count`] are the form for states without details, whose worker is [`singles`]. Keeping the
+//! problem apart from the engine follows TdZdd (Iwashita and Minato).
 
 mod advance;
 mod bits;
+mod blocks;
 mod budget;
 mod layer;
 mod numbering;
@@ -25,6 +26,7 @@ mod page;
 mod plain;
 mod pool;
 mod series;
+mod singles;
 mod sums;
 #[cfg(test)]
 mod tests;

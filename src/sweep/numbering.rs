@@ -14,6 +14,8 @@ const CACHED_KEYS: usize = 1 << 13;
 #[derive(Default)]
 pub struct Numbering<Key> {
     slots: Vec<u32>,
+    /// The slots in use, a power of two.
+    size: usize,
     keys: Vec<Key>,
 }
 
@@ -28,12 +30,27 @@ impl<Key: Bits> Numbering<Key> {
     /// An empty table that may be asked for a number `most` times.
     #[inline(always)]
     pub fn table(&mut self, most: usize, budget: &Budget) -> Result<Table<'_, Key>> {
-        let slots = (most * if most <= CACHED_KEYS { 4 } else { 1 } + most / 4).next_power_of_two();
-        budget.lengthen(&mut self.slots, slots)?;
+        self.size = (most * if most <= CACHED_KEYS { 4 } else { 1 } + most / 4).next_power_of_two();
+        budget.lengthen(&mut self.slots, self.size)?;
         budget.lengthen(&mut self.keys, most)?;
-        let slots = &mut self.slots[..slots];
+        let slots = &mut self.slots[..self.size];
         slots.fill(VACANT);
         Ok(Table { slots, keys: &mut self.keys, len: 0 })
+    }
+
+    /// The last table, which has `len` keys, ready to be asked `more` times.
+    pub fn reopen(&mut self, len: usize, more: usize, budget: &Budget) -> Result<Table<'_, Key>> {
+        let most = len + more;
+        if 2 * most <= self.size {
+            budget.lengthen(&mut self.keys, most)?;
+            return Ok(Table { slots: &mut self.slots[..self.size], keys: &mut self.keys, len });
+        }
+        let mut table = self.table(2 * most, budget)?;
+        for number in 0..len {
+            budget.context.check_cancelled()?;
+            table.number(table.keys[number]);
+        }
+        Ok(table)
     }
 }
 
@@ -55,6 +72,10 @@ impl<'a, Key: Bits> Table<'a, Key> {
             }
             place += 1;
         }
+    }
+
+    pub fn len(&self) -> usize {
+        self.len
     }
 
     /// The keys, by number.

@@ -24,26 +24,28 @@ impl Output {
         self.buckets.resize_with(buckets, Bucket::default);
     }
 
-    /// Stores a block in the bucket of `group`, and leaves its sums zero.
+    /// Stores a block in the bucket of `group`, and zeroes its sums, which start at `first`.
     #[inline]
     pub fn write<Shape: Bits, Detail: Bits>(
         &mut self,
         group: u64,
         shape: Shape,
         details: &[Detail],
-        sums: &mut impl Sums,
+        (sums, first): (&mut impl Sums, usize),
         pool: &Pool,
     ) -> Result<()> {
         let all_details = details.iter().fold(Detail::zero(), |all, &detail| all | detail);
-        let sizes =
-            Sizes { detail: all_details.used_bytes(), count: sums.used_bytes(details.len()) };
+        let sizes = Sizes {
+            detail: all_details.used_bytes(),
+            count: sums.used_bytes(first..first + details.len()),
+        };
         let bucket = group.part(self.buckets.len());
         let pages = &mut self.buckets[bucket].pages;
         self.states += details.len();
         let mut written = 0;
         loop {
             let write_count =
-                |index, bytes: &mut [u8]| sums.take(written + index, bytes, sizes.count);
+                |index, bytes: &mut [u8]| sums.take(first + written + index, bytes, sizes.count);
             if let Some(page) = pages.last_mut() {
                 written += page.append(shape, &details[written..], sizes, write_count);
             }

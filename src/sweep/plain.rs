@@ -1,13 +1,16 @@
-//! Problems whose states have no parts: each state is a block of its own.
+//! Problems whose states have no parts: each state is a shape.
 
 use super::Step;
 use super::bits::Bits;
 use super::series::{Finals, Series};
+use super::singles::Singles;
 use crate::Result;
 use crate::run::Context;
 
-/// The moves for each state whose links are held at once, in a typical step.
-const LINKS_PER_STATE: f64 = 4.0;
+/// A new state's slots, and its sum's headroom.
+const TABLE_BYTES: f64 = 40.0;
+/// Tables double as they grow, and the outgrown ones stay on the account.
+const TABLE_SLACK: f64 = 2.0;
 
 /// Something to count as the weighted routes through layers of states.
 pub trait Problem: Sync {
@@ -23,7 +26,7 @@ pub trait Problem: Sync {
     /// Calls `emit` with each state that `step` leads to from `state`, and the number of ways.
     fn successors(&self, step: usize, state: Self::State, emit: impl FnMut(Self::State, u64));
 
-    /// As [`Step::group`]. Without groups a step is slower, and takes several times the memory.
+    /// As [`Step::group`]. Without groups, every thread finds all the moves of a step.
     fn group(&self, _step: usize, _state: Self::State) -> u64 {
         0
     }
@@ -67,13 +70,12 @@ pub fn count<P: Problem>(
 ) -> Result<Finals<P::State>> {
     let steps = || (0..problem.steps()).map(|index| PlainStep { problem, index });
     let series = Series { sweeps: 1, label: None, on_step: &|_, step| on_step(step) };
-    Ok(series.run(context, |_| (problem.root(), steps()))?.remove(0))
+    Ok(series.run_by::<_, Singles<_>, _>(context, |_| (problem.root(), steps()))?.remove(0))
 }
 
 /// About how much memory a step without groups takes from a layer of `before` states to one of
 /// `after`, with counts of `bits` bits.
 pub fn step_bytes<State>(before: f64, after: f64, bits: f64) -> f64 {
-    let state_bytes = size_of::<State>() as f64;
-    let (record, link) = (state_bytes + 8.0 + bits / 8.0, 2.0 * state_bytes + 56.0);
-    (before + after) * record + before * LINKS_PER_STATE * link
+    let entry = size_of::<State>() as f64 + bits / 8.0;
+    (before + after) * (entry + 8.0) + after * (entry + TABLE_BYTES) * TABLE_SLACK
 }

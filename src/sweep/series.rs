@@ -7,6 +7,7 @@ use num_bigint::BigUint;
 
 use super::Step;
 use super::advance::advance;
+use super::blocks::Blocks;
 use super::budget::Budget;
 use super::layer::{Layer, read_list, write_list};
 use super::pool::Pool;
@@ -41,10 +42,18 @@ impl Series<'_> {
         context: &Context,
         sweep: impl Fn(usize) -> (S::Shape, Steps),
     ) -> Result<Vec<Finals<S::Shape>>> {
+        self.run_by::<S, Blocks<S>, Steps>(context, sweep)
+    }
+
+    pub(super) fn run_by<S: Step, W: Worker<S>, Steps: ExactSizeIterator<Item = S>>(
+        &self,
+        context: &Context,
+        sweep: impl Fn(usize) -> (S::Shape, Steps),
+    ) -> Result<Vec<Finals<S::Shape>>> {
         let label = self.label.map(|label| format!("{label}, layer format {SAVED_FORMAT}"));
         let pool = Pool::new(Budget::new(context));
         let mut workers = Vec::new();
-        workers.resize_with(context.runner().threads(), || CachePadded::new(Worker::new()));
+        workers.resize_with(context.runner().threads(), CachePadded::<(W, _)>::default);
         // The last layer of every sweep that has begun.
         let mut layers = label.as_ref().map_or(Ok(Vec::new()), |label| resume(label, &pool))?;
         for index in layers.len().saturating_sub(1)..self.sweeps {

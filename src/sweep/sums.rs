@@ -2,20 +2,22 @@
 //!
 //! The caller bounds the sums beforehand and picks counters that hold the bound, so none overflows.
 
+use std::ops::Range;
+
 use super::bits::Bits;
 use super::budget::Budget;
 use crate::Result;
 
 /// A row of counters, all zero between uses.
 pub trait Sums {
-    /// Makes room for `len` sums of up to `bits` bits.
+    /// Makes room for `len` sums of up to `bits` bits. While `bits` stays, so do the sums.
     fn prepare(&mut self, len: usize, bits: usize, budget: &Budget) -> Result<()>;
 
     /// Adds `weight` times the number in the first `size` bytes of the padded `count`.
     fn add(&mut self, index: usize, count: &[u8], size: usize, weight: u64);
 
-    /// The bytes that the largest of the first `len` sums needs.
-    fn used_bytes(&self, len: usize) -> usize;
+    /// The bytes that the largest of these sums needs.
+    fn used_bytes(&self, indices: Range<usize>) -> usize;
 
     /// Moves a sum of at most `size` bytes to the start of the padded `bytes`.
     fn take(&mut self, index: usize, bytes: &mut [u8], size: usize);
@@ -34,8 +36,8 @@ impl<Sum: Bits> Sums for Vec<Sum> {
     }
 
     #[inline]
-    fn used_bytes(&self, len: usize) -> usize {
-        self[..len].iter().fold(Sum::zero(), |all, &sum| all | sum).used_bytes()
+    fn used_bytes(&self, indices: Range<usize>) -> usize {
+        self[indices].iter().fold(Sum::zero(), |all, &sum| all | sum).used_bytes()
     }
 
     #[inline]
@@ -80,8 +82,9 @@ impl Sums for LongSums {
         assert!(carry == 0 && rest == 0, "a sum passed its bound");
     }
 
-    fn used_bytes(&self, len: usize) -> usize {
-        let sums = self.limbs[..len * self.width].chunks_exact(self.width);
+    fn used_bytes(&self, indices: Range<usize>) -> usize {
+        let sums = self.limbs[indices.start * self.width..indices.end * self.width]
+            .chunks_exact(self.width);
         let column = |place: usize| sums.clone().fold(0, |all, sum| all | sum[place]);
         let top = (0..self.width).rev().map(|place| (place, column(place))).find(|top| top.1 != 0);
         top.map_or(0, |(place, limb)| 8 * place + limb.used_bytes())

@@ -171,6 +171,7 @@ fn resumes_under_the_same_label_on_any_number_of_threads() {
 struct Digits {
     length: usize,
     place: fn(usize) -> u128,
+    is_grouped: bool,
 }
 
 impl Problem for Digits {
@@ -188,6 +189,10 @@ impl Problem for Digits {
         emit(sum, 1);
         emit(sum + (self.place)(step), 3);
     }
+
+    fn group(&self, step: usize, sum: u128) -> u64 {
+        if self.is_grouped { (sum % (self.place)(step)).scrambled() } else { 0 }
+    }
 }
 
 fn count_digits(problem: &Digits, runner: &Runner) -> Result<Finals<u128>> {
@@ -196,7 +201,9 @@ fn count_digits(problem: &Digits, runner: &Runner) -> Result<Finals<u128>> {
 
 #[test]
 fn a_plain_problem_agrees_with_an_array() {
-    for (length, threads) in [(0, 1), (20, 2), (50, 1), (120, 3)] {
+    for (length, threads, is_grouped) in
+        [(0, 1, false), (50, 1, false), (120, 3, false), (120, 3, true)]
+    {
         let mut expected = vec![BigUint::from(1u8)];
         for place in 1..=length {
             expected.resize(expected.len() + place, BigUint::ZERO);
@@ -204,7 +211,7 @@ fn a_plain_problem_agrees_with_an_array() {
                 expected[sum] = &expected[sum] + &expected[sum - place] * 3u8;
             }
         }
-        let problem = Digits { length, place: |step| (step as u128 + 1) << 60 };
+        let problem = Digits { length, place: |step| (step as u128 + 1) << 60, is_grouped };
         let expected = (0..).map(|sum| sum << 60).zip(expected).collect();
         assert_eq!(count_digits(&problem, &runner(threads)), Ok(expected));
     }
@@ -212,7 +219,7 @@ fn a_plain_problem_agrees_with_an_array() {
 
 #[test]
 fn stops_at_the_memory_budget_and_says_where() {
-    let problem = Digits { length: 60, place: |step| 1 << step };
+    let problem = Digits { length: 60, place: |step| 1 << step, is_grouped: false };
     let runner = Runner::new(Settings { memory: Some(20_000_000), ..Settings::default() }).unwrap();
     let Err(Error::TooLarge(message)) = count_digits(&problem, &runner) else { panic!("it fit") };
     assert!(message.contains(" of 60, from "), "{message}");
