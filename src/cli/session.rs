@@ -92,7 +92,7 @@ impl Session {
         let plans = Plans { first, check };
         plans
             .all()
-            .try_for_each(|plan| self.runner.require_memory(plan.method, plan.forecast.bytes))?;
+            .try_for_each(|plan| self.runner.require_memory(plan.method, plan.least_bytes))?;
         Ok(plans)
     }
 

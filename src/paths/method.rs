@@ -109,7 +109,7 @@ impl Task {
             }
             let fitting = |plan: Plan| match shard {
                 Some(_) => Ok(plan),
-                None => runner.require_memory(plan.method, plan.forecast.bytes).map(|()| plan),
+                None => runner.require_memory(plan.method, plan.least_bytes).map(|()| plan),
             };
             let plan = self.plan_on_graph(method, &graph, tally, variant, to_beat.min(limit));
             match plan.transpose().map(|plan| plan.and_then(fitting)) {

@@ -147,7 +147,7 @@ impl<'a> Execution<'a> {
     fn with(runner: &'a Runner, plan: &'a Plan, shard: Shard, recipe: Recipe) -> Result<Self> {
         let items = shard.items(&plan.items);
         if !items.is_empty() {
-            runner.require_memory(plan.method, plan.forecast.bytes)?;
+            runner.require_memory(plan.method, plan.least_bytes)?;
         }
         let checkpoint = Checkpoint::new(runner, shard, recipe.clone());
         Ok(Self {

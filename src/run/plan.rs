@@ -78,6 +78,9 @@ pub struct Plan {
     pub items: Items,
     /// The expected cost.
     pub forecast: Forecast,
+    /// The memory without which the count is refused. It is the forecast, unless that is so rough
+    /// that the count had better try, and stop if it reaches the budget.
+    pub least_bytes: f64,
     /// The most shards that would all have work. Shards may use other items than a whole run does.
     pub useful_shards: usize,
     /// The problem as understood. Saved work and shards are tied to it.
@@ -104,6 +107,7 @@ impl Plan {
             method,
             items,
             forecast,
+            least_bytes: forecast.bytes,
             useful_shards,
             problem,
             factor: 1,
@@ -122,9 +126,11 @@ impl Plan {
         let bytes = parts.iter().map(|part| part.forecast.bytes).fold(0.0, f64::max);
         let core_seconds = parts.iter().map(|part| part.forecast.core_seconds).sum();
         let forecast = Forecast { bytes, core_seconds };
-        Self::new(parts[0].method, Items::Sweep, forecast, move |_, context| {
+        let least_bytes = parts.iter().map(|part| part.least_bytes).fold(0.0, f64::max);
+        let plan = Self::new(parts[0].method, Items::Sweep, forecast, move |_, context| {
             run_parts(&parts, context).map(&combine)
-        })
+        });
+        Self { least_bytes, ..plan }
     }
 
     /// The same plan, with each item's counts rearranged by `arrange`.

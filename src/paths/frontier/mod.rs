@@ -39,6 +39,11 @@ use schedule::Schedule;
 use search::Search;
 use state::MAX_NARROW_SLOTS;
 
+/// Below this mean degree a graph is like a maze, whose narrow passages leave few states. Its
+/// forecast can be too high by the factor that follows, while that of an open lattice errs low.
+const MAZE_DEGREE: f64 = 3.3;
+const MAZE_OVERESTIMATE: f64 = 100.0;
+
 /// The plan, unless it is forecast to take over `within_seconds` on one thread. A `variant` visits
 /// the vertices in a really different order.
 pub fn plan(
@@ -58,16 +63,20 @@ pub fn plan(
     if core_seconds > within_seconds {
         return Ok(None);
     }
-    // A forecast over the budget refuses the run, while a low one only lets it try.
     let forecast = Forecast { bytes: whole(model.hopeful()).bytes, core_seconds };
     let job = Job { problem: problem.clone(), order, orbits };
-    Ok(Some(Plan::new("frontier", Items::Sweep, forecast, move |_, context| {
+    let mut plan = Plan::new("frontier", Items::Sweep, forecast, move |_, context| {
         if job.order.guess.most_slots <= MAX_NARROW_SLOTS {
             job.run::<u64>(context)
         } else {
             job.run::<u128>(context)
         }
-    })))
+    });
+    let degrees: usize = problem.neighbours.iter().map(Vec::len).sum();
+    if (degrees as f64) < MAZE_DEGREE * problem.vertices() as f64 {
+        plan.least_bytes /= MAZE_OVERESTIMATE;
+    }
+    Ok(Some(plan))
 }
 
 struct Job {
