@@ -41,3 +41,15 @@ impl fmt::Display for InstructionSet {
         f.write_str(self.name)
     }
 }
+
+/// Asks for `value` to be brought into cache.
+#[inline(always)]
+pub fn prefetch<T>(value: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for offset in (0..size_of_val(value)).step_by(64) {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has SSE, and a prefetch reads and writes nothing.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(value.as_ptr().cast::<i8>().wrapping_add(offset)) };
+    }
+    let _ = value;
+}

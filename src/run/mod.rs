@@ -22,6 +22,7 @@ pub use checkpoint::Checkpoints;
 pub use context::{Context, Observer};
 pub use execute::{Outcome, Stats};
 pub use instructions::InstructionSet;
+pub(crate) use instructions::prefetch;
 pub use plan::{Counts, Forecast, Items, Plan};
 pub use question::{Question, joined};
 pub use runner::{Runner, Settings};

@@ -14,6 +14,7 @@ use super::output::Output;
 use super::pool::{PAGE_BYTES, Pool};
 use super::worker::{Share, Task, Worker};
 use crate::Result;
+use crate::run::prefetch;
 
 /// A bucket of this size stays in cache with its tables, and is worth waking a thread for.
 const BUCKET_BYTES: usize = 1 << 15;
@@ -21,6 +22,7 @@ const BUCKET_BYTES: usize = 1 << 15;
 const MOST_BUCKETS: usize = 1024;
 /// Each thread leaves each bucket a part-filled page, so it should fill a few.
 const PAGES_PER_BUCKET: usize = 2;
+const PREFETCHED_PAGES: usize = 32;
 
 /// The layer that `step` makes of `layer`, arranged for the `next` step.
 pub fn advance<S: Step, W: Worker<S>>(
@@ -41,6 +43,8 @@ pub fn advance<S: Step, W: Worker<S>>(
         let (worker, output) = &mut **worker;
         output.begin(buckets);
         while let Some((bucket, share)) = next_task() {
+            // Another thread wrote some of these pages, and they are in its cache.
+            bucket.pages.iter().take(PREFETCHED_PAGES).for_each(|page| prefetch(&page.0));
             if let Err(error) =
                 worker.advance(&Task { step, next, bucket: &bucket, share, pool }, output)
             {
@@ -48,7 +52,7 @@ pub fn advance<S: Step, W: Worker<S>>(
                 return Err(error);
             }
             if let Some(bucket) = Arc::into_inner(bucket) {
-                pool.give(bucket.pages);
+                output.recycle(bucket.pages, pool);
             }
         }
         Ok(())

@@ -9,6 +9,7 @@ use crate::Result;
 
 /// A page holds at least this many entries, which bounds the waste at its end.
 const ENTRIES_PER_PAGE: usize = 4;
+const MOST_SPARES: usize = 64;
 
 /// The pages of each bucket, of which the last is being filled.
 #[derive(Default)]
@@ -54,6 +55,15 @@ impl Output {
             }
             let least_bytes = ENTRIES_PER_PAGE * sizes.least_page_bytes::<Shape>();
             pages.push(pool.take(least_bytes, &mut self.spares)?);
+        }
+    }
+
+    /// Takes pages that this thread has just read. It keeps some, as they are in its own cache.
+    pub fn recycle(&mut self, mut pages: Vec<Page>, pool: &Pool) {
+        let kept = MOST_SPARES.saturating_sub(self.spares.len()).min(pages.len());
+        self.spares.extend(pages.drain(pages.len() - kept..));
+        if !pages.is_empty() {
+            pool.give(pages);
         }
     }
 

@@ -12,6 +12,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::counter::{Counter, Lane, Vector};
 use super::program::Program;
+use crate::run::prefetch;
 
 /// One limb of `N` states that differ only on the carried side.
 #[derive(Debug, Clone, Copy)]
@@ -111,7 +112,8 @@ impl<C: Counter, const N: usize> Kernel<C, N> {
     ) {
         let slots = &mut self.slots.as_chunks_mut::<N>().0[position % height];
         if let Some(Some(tile)) = strip.get(position + 2) {
-            prefetch(&**tile);
+            // Tiles lie anywhere in memory, so the processor cannot guess the next one.
+            prefetch(&tile[..]);
         }
         let Some(tile) = strip[position].take() else { return slots.fill(Row::zero()) };
         if let Some(bits) = self.counter.limb_bits() {
@@ -202,18 +204,4 @@ impl<C: Counter, const N: usize> Kernel<C, N> {
 #[inline(always)]
 fn is_nonzero<L: Lane, S: Simd>(vector: L::Vector<S>) -> bool {
     vector.simd_eq(L::default()).any_false()
-}
-
-/// Tiles lie anywhere in memory, so the processor cannot guess the next one.
-#[inline(always)]
-fn prefetch<T>(value: &T) {
-    #[cfg(target_arch = "x86_64")]
-    for offset in (0..size_of::<T>()).step_by(64) {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        // SAFETY: every x86-64 processor has SSE, and a prefetch reads and writes nothing.
-        unsafe {
-            _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast::<i8>().wrapping_add(offset))
-        };
-    }
-    let _ = value;
 }
