@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 use gridcount::Error;
-use gridcount::draw::Subject;
+use gridcount::draw::{Ground, Subject};
 use gridcount::run::{Stats, joined};
 use serde_json::{Value, json};
 
@@ -37,8 +37,7 @@ pub fn each_board(
         let result =
             match args.solutions.shows_some() && posed.question.describe()["by_start"] != true {
                 true => solutions::print(&session, &posed, board, args),
-                false => answer(&session, &posed, args)
-                    .and_then(|figures| print(&session, figures, board, args)),
+                false => answer(&session, &posed, board, args),
             };
         result.map_err(|failure| {
             if let Failure::Count(error) = failure {
@@ -149,33 +148,49 @@ pub fn print(
     console::print(lines.join("\n"))
 }
 
-fn answer(session: &Session, posed: &Posed, args: &CountArgs) -> Result<Figures> {
+/// Draws a result that has been printed already, so that a picture that fails does not lose it.
+pub fn illustrate(
+    session: &Session,
+    (ground, subject): (Ground, Subject),
+    title: &str,
+    board: &Path,
+    args: &CountArgs,
+) -> Result<()> {
+    if args.solutions.show {
+        let lines = pictures::show(ground, &subject)?.lines().map(String::from).collect();
+        print(session, Figures { lines, json: Value::Null }, board, args)?;
+    }
+    pictures::save(ground, &[subject], title, &args.solutions)
+}
+
+fn answer(session: &Session, posed: &Posed, board: &Path, args: &CountArgs) -> Result<()> {
+    let print = |lines, json| print(session, Figures { lines, json }, board, args);
     let plans = session.plan(&*posed.question)?;
     let plan = &plans.first;
     let problem = with_modulus(&plan.problem, posed.question.modulus());
     let subject = summary(&problem);
     if args.run.dry_run {
         let Figures { lines, json } = session.forecast(&plans);
-        return Ok(Figures { lines, json: joined([json, problem]) });
+        return print(lines, joined([json, problem]));
     }
     if let Some(shard) = session.runner.settings().shard {
         let (result, stats) = session.watched(|runner| runner.run_shard(plan))?;
         session.account(&format!("shard {shard} of {subject}"), plan.method, &stats);
-        return Ok(Figures { lines: vec![result.to_string()], json: Value::Null });
+        return print(vec![result.to_string()], Value::Null);
     }
     pictures::check_can_save(&args.solutions)?;
     let outcome = session.run(&plans)?;
     let how = session.account(&subject, plan.method, &outcome.stats);
     let answer = Answer::new(&problem, &outcome.counts);
-    let figures = match session.output.json {
-        true => Figures { lines: Vec::new(), json: joined([answer.json(), how, problem]) },
-        false => Figures { lines: answer.lines(), json: Value::Null },
-    };
-    pictures::illustrate(
-        figures,
-        posed.site.ground(),
-        Subject::HeatMap(outcome.counts),
+    match session.output.json {
+        true => print(Vec::new(), joined([answer.json(), how, problem]))?,
+        false => print(answer.lines(), Value::Null)?,
+    }
+    illustrate(
+        session,
+        (posed.site.ground(), Subject::HeatMap(outcome.counts)),
         &subject,
-        &args.solutions,
+        board,
+        args,
     )
 }

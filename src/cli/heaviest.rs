@@ -20,12 +20,10 @@ use super::{boards, console, count, pictures};
 pub fn run(args: &CountArgs, output: OutputArgs) -> Result<()> {
     let session = count::session(args, output)?;
     pictures::check_can_save(&args.solutions)?;
-    count::each_argument(args, |_, path| {
-        count::print(&session, answer(&session, path, args)?, path, args)
-    })
+    count::each_argument(args, |_, path| answer(&session, path, args))
 }
 
-fn answer(session: &Session, path: &Path, args: &CountArgs) -> Result<Figures> {
+fn answer(session: &Session, path: &Path, args: &CountArgs) -> Result<()> {
     if boards::is_size(path) {
         return Err(Error::Input("--max-weight needs a file of weights, not a size".into()).into());
     }
@@ -56,11 +54,6 @@ fn answer(session: &Session, path: &Path, args: &CountArgs) -> Result<Figures> {
         queens: best.queens.iter().map(|&cell| board.index(cell)).collect(),
         weights,
     };
-    pictures::illustrate(
-        Figures { lines: vec![weight], json },
-        Ground::Board(&board),
-        subject,
-        &title,
-        &args.solutions,
-    )
+    count::print(session, Figures { lines: vec![weight], json }, path, args)?;
+    count::illustrate(session, (Ground::Board(&board), subject), &title, path, args)
 }

@@ -8,7 +8,6 @@ use gridcount::draw::{Ground, Subject, svg, text};
 
 use super::args::SolutionArgs;
 use super::failure::Result;
-use super::usage::Figures;
 
 /// `subject` for the terminal, in colour unless that is unwanted.
 pub fn show(ground: Ground, subject: &Subject) -> Result<String> {
@@ -36,19 +35,4 @@ pub fn save(ground: Ground, subjects: &[Subject], title: &str, args: &SolutionAr
     let written = fs::write(path, svg(ground, subjects, title)?);
     Ok(written
         .map_err(|error| Error::Failed(format!("cannot write {}: {error}", path.display())))?)
-}
-
-/// A result, with the pictures of it that are asked for. A drawing goes under its lines.
-pub fn illustrate(
-    mut figures: Figures,
-    ground: Ground,
-    subject: Subject,
-    title: &str,
-    args: &SolutionArgs,
-) -> Result<Figures> {
-    if args.show {
-        figures.lines.extend(show(ground, &subject)?.lines().map(String::from));
-    }
-    save(ground, &[subject], title, args)?;
-    Ok(figures)
 }

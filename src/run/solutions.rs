@@ -49,8 +49,8 @@ pub trait Solvable: Question {
     /// Every solution that the count counts, once. It is also an [`Iterator`].
     fn solutions(&self) -> Result<Box<dyn Search>>;
 
-    /// `count` independent and exactly uniform solutions, or none if there is no solution. They
-    /// depend on the question and the seed alone.
+    /// `count` independent and exactly uniform solutions, or none if there is no solution. A
+    /// seed gives the same ones on any number of threads.
     fn sample(&self, count: usize, seed: u64, runner: &Runner) -> Result<Vec<Solution>>;
 
     /// The smaller of `limit` and the count, in about twice the time of the quicker way to it:
@@ -71,8 +71,15 @@ pub trait Solvable: Question {
             .ok()
             .filter(|plan| self.modulus().is_none() && runner.fits(plan.forecast.bytes));
         let seconds = plan.as_ref().map_or(f64::INFINITY, |plan| plan.seconds(runner.threads()));
-        let (None, Some(plan)) = (list_for(seconds)?, plan) else { return Ok(found) };
-        Ok(u64::try_from(runner.run_alone(&plan)?.count()).map_or(limit, |count| count.min(limit)))
+        let plan = match (list_for(seconds)?, plan) {
+            (None, Some(plan)) => plan,
+            (count, _) => return Ok(count.unwrap_or(limit)),
+        };
+        match runner.run_alone(&plan) {
+            Ok(all) => Ok(u64::try_from(all.count()).map_or(limit, |count| count.min(limit))),
+            Err(Error::TooLarge(_)) => Ok(list_for(f64::INFINITY)?.unwrap_or(limit)),
+            Err(error) => Err(error),
+        }
     }
 }
 

@@ -193,6 +193,8 @@ fn pictures_go_to_the_terminal_or_a_file() {
         assert_eq!(run(line, &[&"--svg", &file]).text().lines().count(), lines);
         assert!(std::fs::read_to_string(&file).unwrap().contains(title));
     }
+    let unwritable = run("paths 2 --by-start --svg", &[&folder.path()]);
+    assert_eq!((unwritable.status, &*unwritable.out), (Some(1), "2 2\n2 2\n"));
 }
 
 #[test]
