@@ -149,13 +149,13 @@ def solution_jobs() -> Iterator[Job]:
 
 def report_puzzles(binary: Path) -> None:
     """Times the uniqueness check of 9×9 Numbrix puzzles with 16 clues, cut from uniform paths."""
-    sampled = run_once([str(binary), *"paths 9 --sample 1000 --seed 1 --quiet".split()])
+    sampled = run_once([str(binary), *["paths", "9", "--sample", "1000", "--seed", "1", "--quiet"]])
     draw, names = random.Random(9), []
     for number, path in enumerate(sampled.output.splitlines()):
         clues = dict(draw.sample(list(zip(path.split(), range(1, 82), strict=True)), 16))
         rows = (" ".join(str(clues.get(f"{r},{c}", ".")) for c in range(9)) for r in range(9))
         names.append(save(f"puzzle-{number}", rows))
-    options = "--format numbered --limit 2 --threads 1 --json --quiet".split()
+    options = ["--format", "numbered", "--limit", "2", "--threads", "1", "--json", "--quiet"]
     timing = run_once([str(binary), "paths", *names, *options])
     worst = max(json.loads(line)["seconds"] for line in timing.output.splitlines())
     mean = timing.seconds / len(names)

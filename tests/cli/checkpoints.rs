@@ -10,7 +10,7 @@ use tempfile::TempDir;
 
 /// Counts that last a second or two in a test build, with the file that each saves first.
 const SEARCH: (&str, &str) = ("paths 7 --method dfs", "items");
-const SWEEP: (&str, &str) = ("paths 8x1500", "sweep");
+const SWEEP: (&str, &str) = ("paths 8x2400", "sweep");
 const RESIDUES: (&str, &str) = ("paths 12x40 --shard 0/1", "items");
 
 fn files(folder: &Path) -> Vec<PathBuf> {
