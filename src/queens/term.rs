@@ -26,9 +26,10 @@ pub trait Term: Send + Sync {
     fn count(&self, item: usize, context: &Context) -> Result<BigUint>;
 }
 
-/// What the allocator keeps in part-filled pages for a thread with `bytes` in varied buffers.
-pub fn allocator_slack(bytes: f64) -> f64 {
-    (0.6 * bytes).min(7.5e6)
+/// What the allocator keeps in part-filled pages for `threads` threads, each with `bytes` in varied
+/// buffers. [`Forecast::process_bytes`] allows for the first two.
+pub fn allocator_slack(bytes: f64, threads: usize) -> f64 {
+    (0.6 * bytes).min(7.5e6) * threads.saturating_sub(2) as f64
 }
 
 /// The plan for the mean of `terms`, named after the first.

@@ -142,10 +142,11 @@ impl Term for TwoColours {
         let stripes = solutions / 2.0 / (STRIPE * LANE) as f64;
         let member_bytes = Sieve::member_bytes(self.side * self.side) + 2.0 * self.side as f64;
         let listed_bytes = listed_queens * size_of::<u16>() as f64;
-        let item_bytes = solutions.min(BATCH as f64) * member_bytes + allocator_slack(listed_bytes);
+        let item_bytes = solutions.min(BATCH as f64) * member_bytes;
         let block_bytes = size_of::<Tree>() + size_of::<OnceLock<Block>>();
         Forecast {
             bytes: listed_bytes * ROUNDING
+                + allocator_slack(listed_bytes, threads.min(self.items()))
                 + (self.items() * block_bytes) as f64
                 + item_bytes * threads.min(self.items()) as f64,
             core_seconds: 2.0 * self.size.seconds()

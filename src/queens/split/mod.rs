@@ -163,9 +163,9 @@ impl Term for Split {
     }
 
     fn forecast(&self, threads: usize, slowdown: f64) -> Forecast {
-        let workspace = self.needs().bytes();
+        let (workspace, threads) = (self.needs().bytes(), threads.min(self.items()));
         Forecast {
-            bytes: (workspace + allocator_slack(workspace)) * threads.min(self.items()) as f64,
+            bytes: workspace * threads as f64 + allocator_slack(workspace, threads),
             core_seconds: self.bands.iter().map(|band| self.seconds(band, slowdown)).sum(),
         }
     }
