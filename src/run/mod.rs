@@ -3,6 +3,7 @@
 //!
 //! A method describes its work as a [`Plan`]; a [`Runner`] carries the plan out.
 
+pub(crate) mod binary;
 mod checkpoint;
 mod context;
 mod execute;

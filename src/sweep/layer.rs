@@ -8,6 +8,7 @@ use super::bits::Bits;
 use super::page::{Page, Sizes};
 use super::pool::Pool;
 use crate::Result;
+use crate::run::binary::{read_list, read_number, write_list, write_number};
 
 /// The pages of some whole groups of states.
 #[derive(Default)]
@@ -79,32 +80,4 @@ impl Layer {
             buckets: read_list(file, |file| Ok(Bucket { pages: read_list(file, read_page)? }))?,
         })
     }
-}
-
-fn write_number(file: &mut dyn Write, number: usize) -> io::Result<()> {
-    file.write_all(&(number as u64).to_le_bytes())
-}
-
-fn read_number(file: &mut dyn Read) -> io::Result<usize> {
-    let mut bytes = [0; 8];
-    file.read_exact(&mut bytes)?;
-    usize::try_from(u64::from_le_bytes(bytes)).map_err(io::Error::other)
-}
-
-/// Writes the number of `items`, and then each.
-pub fn write_list<T>(
-    file: &mut dyn Write,
-    items: &[T],
-    write: impl Fn(&T, &mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
-    write_number(file, items.len())?;
-    items.iter().try_for_each(|item| write(item, file))
-}
-
-/// Reads what [`write_list`] wrote.
-pub fn read_list<T>(
-    file: &mut dyn Read,
-    read: impl Fn(&mut dyn Read) -> io::Result<T>,
-) -> io::Result<Vec<T>> {
-    (0..read_number(file)?).map(|_| read(file)).collect()
 }

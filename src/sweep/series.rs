@@ -9,11 +9,12 @@ use super::Step;
 use super::advance::advance;
 use super::blocks::Blocks;
 use super::budget::Budget;
-use super::layer::{Layer, read_list, write_list};
+use super::layer::Layer;
 use super::pool::Pool;
 use super::worker::Worker;
 use crate::Result;
 use crate::run::Context;
+use crate::run::binary::{read_list, write_list};
 
 /// Changes with the layout of pages, and with the hash that deals groups to buckets.
 const SAVED_FORMAT: u32 = 1;

@@ -16,6 +16,7 @@ use super::side::Pattern;
 use super::steps::Step;
 use crate::Result;
 use crate::run::Context;
+use crate::run::binary::{read_list, write_list};
 
 /// A column of tiles: the lowest limb from top to bottom, then the next, as far as any is not zero.
 pub type Strip<L, const N: usize> = Vec<Stored<L, N>>;
@@ -40,30 +41,27 @@ impl<L: Lane, const N: usize> Layer<L, N> {
     /// Writes a layer that lies between two rows: each strip's length, then for each of its tiles
     /// a byte, 0 if the tile is all zero, or 1 and the tile.
     pub fn write(&self, file: &mut dyn Write) -> io::Result<()> {
-        for strip in &self.strips {
-            file.write_all(&(strip.len() as u64).to_le_bytes())?;
-            for tile in strip {
-                file.write_all(&[tile.is_some().into()])?;
-                tile.iter()
-                    .flat_map(|tile| tile.iter())
-                    .try_for_each(|row| file.write_all(cast_slice(&row.0)))?;
-            }
-        }
-        Ok(())
+        let write_tile = |tile: &Stored<L, N>, file: &mut dyn Write| {
+            file.write_all(&[tile.is_some().into()])?;
+            let mut rows = tile.iter().flat_map(|tile| tile.iter());
+            rows.try_for_each(|row| file.write_all(cast_slice(&row.0)))
+        };
+        self.strips.iter().try_for_each(|strip| write_list(file, strip, write_tile))
     }
 
     /// Reads what [`Self::write`] wrote of a layer with this layout.
     pub fn read(layout: Layout, file: &mut dyn Read) -> io::Result<Self> {
-        let mut strips =
-            vec![Vec::new(); layout.groups[LEFT].iter().map(|group| group.width).sum()];
-        for strip in &mut strips {
-            for _ in 0..u64::from_le_bytes(read_bytes(file)?) {
-                let mut tile = (read_bytes(file)? == [1]).then(zero_tile);
-                (tile.iter_mut().flat_map(|tile| tile.iter_mut()))
-                    .try_for_each(|row| file.read_exact(cast_slice_mut(&mut row.0)))?;
-                strip.push(tile);
+        let read_tile = |file: &mut dyn Read| {
+            let mut is_stored = [0];
+            file.read_exact(&mut is_stored)?;
+            let mut tile: Stored<L, N> = (is_stored == [1]).then(zero_tile);
+            for row in tile.iter_mut().flat_map(|tile| tile.iter_mut()) {
+                file.read_exact(cast_slice_mut(&mut row.0))?;
             }
-        }
+            Ok(tile)
+        };
+        let count: usize = layout.groups[LEFT].iter().map(|group| group.width).sum();
+        let strips = (0..count).map(|_| read_list(file, read_tile)).collect::<io::Result<_>>()?;
         Ok(Self { layout: Arc::new(layout), carried: LEFT, strips })
     }
 
@@ -149,10 +147,4 @@ impl<L: Lane, const N: usize> Layer<L, N> {
         let strips = columns.map(advance_strip).collect::<Result<_>>()?;
         Ok(Self { layout: step.after.clone(), carried, strips })
     }
-}
-
-pub fn read_bytes<const LEN: usize>(file: &mut dyn Read) -> io::Result<[u8; LEN]> {
-    let mut bytes = [0; LEN];
-    file.read_exact(&mut bytes)?;
-    Ok(bytes)
 }

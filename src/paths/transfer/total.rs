@@ -5,10 +5,11 @@ use std::io::{self, Read, Write};
 use num_bigint::BigUint;
 
 use super::counter::Counter;
-use super::layer::{Layer, read_bytes};
+use super::layer::Layer;
 use super::route::{Meeting, Route};
 use super::sweeper::Sweeper;
 use crate::Result;
+use crate::run::binary::{read_number, write_number};
 
 /// The number of solutions.
 pub fn total<C: Counter, const N: usize>(
@@ -26,7 +27,7 @@ pub fn total<C: Counter, const N: usize>(
     let context = sweeper.context;
     let label = format!("total, {route}, {lower_rows} lower rows, {}", sweeper.label());
     let read = |file: &mut dyn Read| {
-        let crossed = u64::from_le_bytes(read_bytes(file)?) as usize;
+        let crossed = read_number(file)?;
         let mut layers = vec![sweeper.read(route.up(), crossed.min(lower_rows), file)?];
         if crossed > lower_rows {
             layers.push(sweeper.read(&route.down, upper_row(crossed), file)?);
@@ -54,7 +55,7 @@ pub fn total<C: Counter, const N: usize>(
 
         context.progress((crossed + 1) as f64 / (crossings + 1) as f64);
         let write = |file: &mut dyn Write| {
-            file.write_all(&(crossed as u64 + 1).to_le_bytes())?;
+            write_number(file, crossed + 1)?;
             layers.iter().try_for_each(|layer| layer.write(file))
         };
         context.offer_state(&label, || layers.iter().map(Layer::bytes).sum(), write);
