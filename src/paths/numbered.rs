@@ -86,7 +86,7 @@ impl<S: Space> Solvable for Numbered<S> {
     }
 
     fn sample(&self, count: usize, seed: u64, runner: &Runner) -> Result<Vec<Solution>> {
-        sample_by_listing(self, count, seed, runner)
+        sample_by_listing(self, self.board.vertex_count() as usize, count, seed, runner)
     }
 
     /// The full count is the same search, so it never helps.

@@ -6,7 +6,7 @@ use num_integer::Integer;
 use super::dfs::{Listing, with_shape};
 use super::frontier;
 use super::method::{Method, Task};
-use super::problem::Tally;
+use super::problem::{Problem, Tally};
 use super::question::{Cycles, Paths, Request};
 use super::route::{from_edges, orient};
 use super::space::Space;
@@ -109,10 +109,10 @@ impl<S: Space> Request<'_, S> {
         if self.unique {
             return Err(no_unique_samples());
         }
-        let Some(task) = self.task() else {
-            return sample_by_listing(question, count, seed, runner);
-        };
         let vertices = self.board.vertex_count() as usize;
+        let Some(task) = self.task() else {
+            return sample_by_listing(question, vertices, count, seed, runner);
+        };
         let bytes = sample_bytes(count, vertices);
         runner.require_memory("this sample", bytes)?;
         // The samples are drawn by the method that is best at the count.
@@ -127,32 +127,17 @@ impl<S: Space> Request<'_, S> {
         let (routes, reversals): (Vec<Vec<usize>>, _) = match (&task, plan.method) {
             (Task::Plane(problem), Transfer::NAME) => {
                 let transfer = Transfer::new(problem, Goal::Count(Tally::Total), false)?;
-                runner.require_memory(
-                    "sampling",
-                    bytes + transfer.unranking_forecast(runner.threads()).bytes,
-                )?;
+                let sweeps = transfer.unranking_forecast(runner.threads());
+                runner.require_memory("sampling", bytes + sweeps.bytes)?;
                 let (ranks, reversals) = ranks_among(runner.run(&plan)?.count());
-                let solutions = if ranks.is_empty() {
-                    Vec::new()
-                } else {
-                    runner.install(|context| transfer.unrank(&ranks, context))?
-                };
-                let cells: Vec<Cell> = problem.board.open_cells().collect();
-                let vertex = |cell| cells.partition_point(|&other| other < cell);
-                (
-                    solutions
-                        .into_iter()
-                        .map(|edges| {
-                            from_edges(vertices, edges.into_iter().map(|edge| edge.map(vertex)))
-                        })
-                        .collect(),
-                    reversals,
-                )
+                (routes_by_transfer(problem, &transfer, &ranks, runner)?, reversals)
             }
             _ if self.method == Method::Subset => {
                 return Err(Error::Input("--sample does not take --method subset".into()));
             }
-            (_, super::dfs::NAME) => return sample_by_listing(question, count, seed, runner),
+            (_, super::dfs::NAME) => {
+                return sample_by_listing(question, vertices, count, seed, runner);
+            }
             _ => {
                 let problem = task.graph()?;
                 let diagram =
@@ -174,4 +159,23 @@ impl<S: Space> Request<'_, S> {
         };
         Ok(routes.into_iter().zip(reversals).map(solution).collect())
     }
+}
+
+/// The vertices, in order, of the solutions with these ranks.
+fn routes_by_transfer(
+    problem: &Problem,
+    transfer: &Transfer,
+    ranks: &[BigUint],
+    runner: &Runner,
+) -> Result<Vec<Vec<usize>>> {
+    if ranks.is_empty() {
+        return Ok(Vec::new());
+    }
+    let solutions = runner.install(|context| transfer.unrank(ranks, context))?;
+    let cells: Vec<Cell> = problem.board.open_cells().collect();
+    let vertex = |cell| cells.partition_point(|&other| other < cell);
+    let route = |edges: Vec<[Cell; 2]>| {
+        from_edges(cells.len(), edges.into_iter().map(|edge| edge.map(vertex)))
+    };
+    Ok(solutions.into_iter().map(route).collect())
 }

@@ -60,9 +60,10 @@ pub fn random_ranks(total: &BigUint, count: usize, seed: u64) -> Vec<BigUint> {
         .collect()
 }
 
-/// Samples by walking through the list of all solutions.
+/// Samples by walking through the list of all solutions, each of this many `places`.
 pub fn sample_by_listing(
     question: &impl Solvable,
+    places: usize,
     count: usize,
     seed: u64,
     runner: &Runner,
@@ -76,7 +77,7 @@ pub fn sample_by_listing(
             "a search samples from at most {MOST_LISTED} solutions, and there are {total}"
         )));
     }
-    let places = question.solutions()?.next().map_or(0, |first| first.len());
+    let places = if *total == BigUint::ZERO { 0 } else { places };
     runner.require_memory("this sample", sample_bytes(count, places))?;
     let rank = |rank: BigUint| u64::try_from(rank).expect("it is below the total");
     let mut wanted: Vec<(u64, usize)> =
