@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::builder::RangedU64ValueParser;
-use clap::{Args, Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand};
 use gridcount::BigUint;
 use gridcount::board::{Format, Moves, Wrap};
 use gridcount::paths::Method;
-use gridcount::run::{Bytes, Shard};
+use gridcount::run::{Bytes, Device, Shard};
 
 const MAX_INDEX: u64 = 1_000_000;
 const MAX_SAMPLES: u64 = 10_000_000;
@@ -230,14 +230,8 @@ pub struct MachineArgs {
     #[arg(long, value_name = "SIZE")]
     pub memory: Option<Bytes>,
     /// Where to count
-    #[arg(long, value_enum, default_value_t)]
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub device: Device,
-}
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-pub enum Device {
-    #[default]
-    Cpu,
 }
 
 #[derive(Args)]

@@ -1,6 +1,6 @@
 //! A runner set up from the options, and the steps that every counting command takes with it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use gridcount::run::{
@@ -21,6 +21,8 @@ pub struct Session {
     pub runner: Runner,
     pub output: OutputArgs,
     progress: Arc<Progress>,
+    /// The card, once a plan has found one.
+    gpu_name: OnceLock<String>,
     double_checks: bool,
     shows_stats: bool,
 }
@@ -79,16 +81,27 @@ impl Session {
         let runner = Runner::new(Settings {
             threads: machine.threads,
             memory: machine.memory.map(|bytes| bytes.0 as u64),
+            device: machine.device,
             observer: Some(progress.clone()),
             cancel: signals::cancel_flag(),
             ..settings
         })?;
-        Ok(Self { runner, output, progress, double_checks: false, shows_stats: false })
+        Ok(Self {
+            runner,
+            output,
+            progress,
+            gpu_name: OnceLock::new(),
+            double_checks: false,
+            shows_stats: false,
+        })
     }
 
     pub fn plan(&self, question: &dyn Question) -> gridcount::Result<Plans> {
         let first = question.plan(&self.runner)?;
         let check = self.double_checks.then(|| question.second_plan(&self.runner)).transpose()?;
+        if let Some(gpu) = &first.gpu {
+            self.gpu_name.get_or_init(|| gpu.name.clone());
+        }
         let plans = Plans { first, check };
         plans
             .all()
@@ -100,7 +113,11 @@ impl Session {
         let (plan, threads) = (&plans.first, self.runner.threads());
         let share = self.runner.settings().shard.map_or(1.0, |shard| shard.share_of(&plan.items));
         let bytes = plans.all().map(|plan| plan.forecast.process_bytes()).fold(0.0, f64::max);
-        usage::forecast(plan, bytes, share * plans.seconds(threads), threads)
+        let gpu = plans
+            .all()
+            .filter_map(|plan| plan.gpu.as_ref())
+            .max_by(|a, b| a.bytes.total_cmp(&b.bytes));
+        usage::forecast(plan, bytes, gpu, share * plans.seconds(threads), threads)
     }
 
     pub fn run(&self, plans: &Plans) -> gridcount::Result<Outcome> {
@@ -125,8 +142,9 @@ impl Session {
     pub fn account(&self, subject: &str, method: &str, stats: &Stats) -> Value {
         let threads = self.runner.threads();
         if !self.output.quiet {
+            let card = self.gpu_name.get().map(|name| format!(" on {name}")).unwrap_or_default();
             console::tell(format_args!(
-                "{subject}: {method}, {}, {}",
+                "{subject}: {method}{card}, {}, {}",
                 plural(threads, "thread"),
                 Seconds(stats.seconds)
             ));
@@ -144,6 +162,7 @@ impl Session {
             "resumed": stats.resumed,
             "double_checked": self.double_checks,
         });
-        joined([how].into_iter().chain(figures.map(|figures| figures.json)))
+        let card = self.gpu_name.get().map(|name| json!({ "gpu": name }));
+        joined([how].into_iter().chain(card).chain(figures.map(|figures| figures.json)))
     }
 }

@@ -1,6 +1,6 @@
 //! What a count will cost (`--dry-run`) and what it did cost (`--stats`).
 
-use gridcount::run::{Bytes, Plan, Seconds, Stats};
+use gridcount::run::{Bytes, GpuForecast, Plan, Seconds, Stats};
 use serde_json::{Value, json};
 
 use super::console::plural;
@@ -11,8 +11,14 @@ pub struct Figures {
     pub json: Value,
 }
 
-pub fn forecast(plan: &Plan, bytes: f64, seconds: f64, threads: usize) -> Figures {
-    Figures {
+pub fn forecast(
+    plan: &Plan,
+    bytes: f64,
+    gpu: Option<&GpuForecast>,
+    seconds: f64,
+    threads: usize,
+) -> Figures {
+    let mut figures = Figures {
         lines: vec![
             format!("method: {}", plan.method),
             format!("memory: {}", Bytes(bytes)),
@@ -29,7 +35,13 @@ pub fn forecast(plan: &Plan, bytes: f64, seconds: f64, threads: usize) -> Figure
             "work_items": plan.items.count(),
             "useful_shards": plan.useful_shards,
         }),
+    };
+    if let Some(GpuForecast { name, bytes, .. }) = gpu {
+        figures.lines.push(format!("GPU memory: {} on {name}", Bytes(*bytes)));
+        figures.json["gpu"] = name.as_str().into();
+        figures.json["gpu_memory_bytes"] = (*bytes as u64).into();
     }
+    figures
 }
 
 pub fn statistics(stats: &Stats) -> Figures {

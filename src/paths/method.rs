@@ -9,7 +9,7 @@ use super::problem::{Problem, Tally};
 use super::transfer::{Goal, Transfer};
 use super::{dfs, frontier, subset};
 use crate::board::Board;
-use crate::run::{Plan, Runner};
+use crate::run::{Device, Plan, Runner};
 use crate::{Error, Result};
 
 /// A plan this short is not worth the time it takes to forecast another.
@@ -50,6 +50,7 @@ impl Task {
         modulus: Option<&BigUint>,
         runner: &Runner,
     ) -> Result<Plan> {
+        self.check_device(method, runner)?;
         match method {
             Method::Auto => {
                 self.fastest(tally, false, runner, |transfer| transfer.plan(modulus, runner))
@@ -71,10 +72,21 @@ impl Task {
         modulus: Option<&BigUint>,
         runner: &Runner,
     ) -> Result<Plan> {
+        self.check_device(Method::Auto, runner)?;
         self.fastest(tally, true, runner, |transfer| match modulus {
             Some(_) => transfer.plan(modulus, runner),
             None => transfer.check(runner),
         })
+    }
+
+    fn check_device(&self, method: Method, runner: &Runner) -> Result<()> {
+        let is_transfer =
+            self.board().is_some() && matches!(method, Method::Auto | Method::Transfer);
+        if is_transfer || runner.settings().device == Device::Cpu {
+            Ok(())
+        } else {
+            Err(Device::refusal())
+        }
     }
 
     /// The transfer matrix wins on open boards, the frontier on walled ones and on sparse graphs,
@@ -91,6 +103,9 @@ impl Task {
         let shard = runner.settings().shard;
         let transfer = self.transfer(tally, variant);
         let mut best = transfer.as_ref().map_err(Error::clone).and_then(plan_transfer);
+        if runner.settings().device != Device::Cpu && self.board().is_some() {
+            return best;
+        }
         let mut to_beat = match (&transfer, &best) {
             (Ok(transfer), _) if shard.is_some() => transfer.ideal_seconds(),
             (_, Ok(plan)) => plan.forecast.core_seconds,

@@ -177,6 +177,10 @@ impl<S: Space> Question for Paths<S> {
         self.modulus.as_ref()
     }
 
+    fn heeds_device(&self) -> bool {
+        true
+    }
+
     fn divide(&self, runner: &Runner) -> Result<Plan> {
         self.request()?.plan(false, self.modulus(), runner)
     }
@@ -215,6 +219,10 @@ impl<S: Space> Question for Cycles<S> {
 
     fn modulus(&self) -> Option<&BigUint> {
         self.modulus.as_ref()
+    }
+
+    fn heeds_device(&self) -> bool {
+        true
     }
 
     fn divide(&self, runner: &Runner) -> Result<Plan> {

@@ -42,6 +42,11 @@ impl<'a> Context<'a> {
         self.runner
     }
 
+    /// A context for a side job, which saves nothing and does not move the progress bar.
+    pub fn aside(&self) -> Self {
+        Self::new(self.runner, self.span.start..self.span.start, None)
+    }
+
     /// Fails once the count is cancelled. Work items ask several times a second.
     pub fn check_cancelled(&self) -> Result<()> {
         self.runner.check_cancelled()

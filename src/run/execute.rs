@@ -91,15 +91,15 @@ impl Runner {
 
 /// The first count of each of `parts`, which make up the work item that `context` is for.
 pub(super) fn run_parts(parts: &[Plan], context: &Context) -> Result<Counts> {
-    let all_seconds =
-        parts.iter().map(|part| part.forecast.core_seconds).sum::<f64>().max(f64::MIN_POSITIVE);
+    let seconds = |part: &Plan| part.seconds(context.runner().threads());
+    let all_seconds = parts.iter().map(seconds).sum::<f64>().max(f64::MIN_POSITIVE);
     let (mut executions, mut done) = (Vec::new(), 0.0);
     for (index, part) in parts.iter().enumerate() {
         let mut recipe = part.recipe();
         if let Some(whole) = context.checkpoint() {
             recipe.problem = joined([whole.problem().clone(), json!({ "part": index })]);
         }
-        let share = part.forecast.core_seconds / all_seconds;
+        let share = seconds(part) / all_seconds;
         let execution = Execution::with(context.runner(), part, Shard::WHOLE, recipe)?;
         executions.push(Execution { span: done..done + share, ..execution });
         done += share;

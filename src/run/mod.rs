@@ -6,6 +6,7 @@
 pub(crate) mod binary;
 mod checkpoint;
 mod context;
+mod device;
 mod execute;
 mod instructions;
 mod ledger;
@@ -21,6 +22,7 @@ mod units;
 
 pub use checkpoint::Checkpoints;
 pub use context::{Context, Observer};
+pub use device::{Device, GpuForecast};
 pub use execute::{Outcome, Stats};
 pub use instructions::InstructionSet;
 pub(crate) use instructions::prefetch;

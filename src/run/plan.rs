@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::execute::run_parts;
 use super::ledger::{Decimal, Recipe};
-use super::{Context, memory};
+use super::{Context, GpuForecast, memory};
 use crate::Result;
 
 /// Names the way that every method divides its work into items. Saved items and shards are merged
@@ -78,6 +78,8 @@ pub struct Plan {
     pub items: Items,
     /// The expected cost.
     pub forecast: Forecast,
+    /// The cost on the GPU, if it runs on one.
+    pub gpu: Option<GpuForecast>,
     /// The memory without which the count is refused. It is the forecast, unless that is so rough
     /// that the count had better try, and stop if it reaches the budget.
     pub least_bytes: f64,
@@ -107,6 +109,7 @@ impl Plan {
             method,
             items,
             forecast,
+            gpu: None,
             least_bytes: forecast.bytes,
             useful_shards,
             problem,
@@ -127,10 +130,15 @@ impl Plan {
         let core_seconds = parts.iter().map(|part| part.forecast.core_seconds).sum();
         let forecast = Forecast { bytes, core_seconds };
         let least_bytes = parts.iter().map(|part| part.least_bytes).fold(0.0, f64::max);
+        let gpu = parts.iter().filter_map(|part| part.gpu.clone()).reduce(|a, b| GpuForecast {
+            bytes: a.bytes.max(b.bytes),
+            seconds: a.seconds + b.seconds,
+            ..a
+        });
         let plan = Self::new(parts[0].method, Items::Sweep, forecast, move |_, context| {
             run_parts(&parts, context).map(&combine)
         });
-        Self { least_bytes, ..plan }
+        Self { gpu, least_bytes, ..plan }
     }
 
     /// The same plan, with each item's counts rearranged by `arrange`.
@@ -159,5 +167,6 @@ impl Plan {
     /// The expected wall-clock time on `threads` threads.
     pub fn seconds(&self, threads: usize) -> f64 {
         self.forecast.core_seconds / threads as f64
+            + self.gpu.as_ref().map_or(0.0, |gpu| gpu.seconds)
     }
 }

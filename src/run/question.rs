@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 use serde_json::Value;
 
-use super::{Counts, Plan, Runner};
+use super::{Counts, Device, Plan, Runner};
 use crate::{Error, Result};
 
 /// Something to count.
@@ -21,14 +21,19 @@ pub trait Question {
     /// Divides the work in a really different way. Callers want [`Self::second_plan`].
     fn divide_otherwise(&self, runner: &Runner) -> Result<Plan>;
 
+    /// Whether [`Self::divide`] heeds a runner's [`Device`].
+    fn heeds_device(&self) -> bool {
+        false
+    }
+
     /// The plan that answers the question. It is quick to make, and counts nothing.
     fn plan(&self, runner: &Runner) -> Result<Plan> {
-        labelled(self, || self.divide(runner))
+        labelled(self, runner, || self.divide(runner))
     }
 
     /// A plan to confirm the first with, through [`Runner::run_checked`].
     fn second_plan(&self, runner: &Runner) -> Result<Plan> {
-        let mut plan = labelled(self, || self.divide_otherwise(runner))?;
+        let mut plan = labelled(self, runner, || self.divide_otherwise(runner))?;
         // Its saved items must never be mistaken for the first plan's.
         plan.problem["double_check"] = true.into();
         Ok(plan)
@@ -47,10 +52,14 @@ pub trait Question {
 
 fn labelled(
     question: &(impl Question + ?Sized),
+    runner: &Runner,
     divide: impl FnOnce() -> Result<Plan>,
 ) -> Result<Plan> {
     if question.modulus() == Some(&BigUint::ZERO) {
         return Err(Error::Input("--mod must be at least 1".into()));
+    }
+    if runner.settings().device != Device::Cpu && !question.heeds_device() {
+        return Err(Device::refusal());
     }
     let mut plan = divide()?;
     plan.problem = question.describe();

@@ -3,7 +3,9 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 
-use super::{Bytes, Checkpoints, Context, InstructionSet, Observer, Outcome, Plan, Shard, memory};
+use super::{
+    Bytes, Checkpoints, Context, Device, InstructionSet, Observer, Outcome, Plan, Shard, memory,
+};
 use crate::{Error, Result};
 
 const MAX_THREADS: usize = 4096;
@@ -19,6 +21,8 @@ pub struct Settings {
     pub threads: Option<usize>,
     /// The most memory to use, in bytes.
     pub memory: Option<u64>,
+    /// Where to count.
+    pub device: Device,
     /// The vector instructions to use.
     pub instructions: InstructionSet,
     /// Where to save work and look for saved work. By default, nothing is saved.

@@ -7,18 +7,18 @@ use std::io::{self, Read, Write};
 
 use num_bigint::BigUint;
 
-use super::counter::Counter;
-use super::layer::Layer;
 use super::rewind::Rewind;
 use super::route::Route;
 use super::sweeper::Sweeper;
 use crate::Result;
 use crate::board::Cell;
+use crate::run::Context;
 
 /// For each cell of the turned board, holes included, the solutions with a free end there.
-pub fn by_end<C: Counter, const N: usize>(
-    sweeper: &mut Sweeper<C, N>,
+pub fn by_end(
+    sweeper: &mut impl Sweeper,
     route: &Route,
+    context: &Context,
 ) -> Result<Vec<BigUint>> {
     let orbits = route.down.problem.end_orbits();
     let label = format!("by end, {route}, {}", sweeper.label());
@@ -26,13 +26,13 @@ pub fn by_end<C: Counter, const N: usize>(
         let lines = io::read_to_string(file)?;
         lines.lines().map(|line| line.parse().map_err(io::Error::other)).collect()
     };
-    let counts = sweeper.context.saved_state(&label, read).unwrap_or_default();
+    let counts = context.saved_state(&label, read).unwrap_or_default();
     let cells: Vec<Cell> = orbits.iter().map(|orbit| orbit[0]).collect();
-    let mut walk = Walk { sweeper, route, label, cells, counts, above: None };
+    let mut walk = Walk { sweeper, route, context, label, cells, counts, above: None };
 
     if let (Some(first), Some(last)) = (walk.cells.get(walk.counts.len()), walk.cells.last()) {
         let rows_below = route.down.rows() - 1 - last.row..route.down.rows() - first.row;
-        let bottom = walk.sweeper.start(route.up());
+        let bottom = walk.sweeper.start(route.up())?;
         let below = walk.advance_over(bottom, 0..rows_below.start)?;
         walk.rewind(&below, rows_below)?;
     }
@@ -45,8 +45,9 @@ pub fn by_end<C: Counter, const N: usize>(
     Ok(counts)
 }
 
-struct Walk<'a, 'b, C: Counter, const N: usize> {
-    sweeper: &'a mut Sweeper<'b, C, N>,
+struct Walk<'a, S: Sweeper> {
+    sweeper: &'a mut S,
+    context: &'a Context<'a>,
     route: &'a Route,
     label: String,
     /// The cells to count, in reading order.
@@ -54,11 +55,11 @@ struct Walk<'a, 'b, C: Counter, const N: usize> {
     /// The counts of the first of them.
     counts: Vec<BigUint>,
     /// The sweep from the top, and the number of rows that it has crossed.
-    above: Option<(Layer<C::Lane, N>, usize)>,
+    above: Option<(S::Layer, usize)>,
 }
 
-impl<C: Counter, const N: usize> Rewind for Walk<'_, '_, C, N> {
-    type Layer = Layer<C::Lane, N>;
+impl<S: Sweeper> Rewind for Walk<'_, S> {
+    type Layer = S::Layer;
 
     fn advance(&mut self, below: Self::Layer, row: usize) -> Result<Self::Layer> {
         self.sweeper.cross(self.route.up(), below, row, None)
@@ -68,7 +69,10 @@ impl<C: Counter, const N: usize> Rewind for Walk<'_, '_, C, N> {
     fn visit(&mut self, below: &Self::Layer, rows_below: usize) -> Result<()> {
         let down = &self.route.down;
         let row = down.rows() - 1 - rows_below;
-        let (above, crossed) = self.above.take().unwrap_or_else(|| (self.sweeper.start(down), 0));
+        let (above, crossed) = match self.above.take() {
+            Some(above) => above,
+            None => (self.sweeper.start(down)?, 0),
+        };
         let above = (crossed..row)
             .try_fold(above, |layer, row| self.sweeper.cross(down, layer, row, None))?;
         while let Some(&cell) = self.cells.get(self.counts.len()).filter(|cell| cell.row == row) {
@@ -81,14 +85,13 @@ impl<C: Counter, const N: usize> Rewind for Walk<'_, '_, C, N> {
     }
 }
 
-impl<C: Counter, const N: usize> Walk<'_, '_, C, N> {
+impl<S: Sweeper> Walk<'_, S> {
     fn report(&self) {
-        let context = self.sweeper.context;
-        context.progress(self.counts.len() as f64 / self.cells.len() as f64);
+        self.context.progress(self.counts.len() as f64 / self.cells.len() as f64);
         let bytes = || self.counts.iter().map(|count| count.bits() as usize / 3).sum();
         let write = |file: &mut dyn Write| {
             self.counts.iter().try_for_each(|count| writeln!(file, "{count}"))
         };
-        context.offer_state(&self.label, bytes, write);
+        self.context.offer_state(&self.label, bytes, write);
     }
 }

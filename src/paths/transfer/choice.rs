@@ -6,13 +6,14 @@ use num_bigint::BigUint;
 
 use super::course::MAX_WIDTH;
 use super::engine::{Engine, Goal, Sweep};
+use super::gpu;
 use super::growth::{answer_bits, rough_states};
 use super::route::{Meeting, Route};
 use super::unrank::unrank;
 use crate::board::{Board, Cell, Symmetry};
 use crate::number::{SPARE_BITS, primes_below};
 use crate::paths::problem::Problem;
-use crate::run::{Bytes, Context, Forecast, Items, Plan, Runner};
+use crate::run::{Bytes, Context, Device, Forecast, Items, Plan, Runner};
 use crate::{Error, Result};
 
 const NAME: &str = Transfer::NAME;
@@ -77,8 +78,16 @@ impl Transfer {
 
     /// The quickest plan that fits, for counts that are wanted modulo `modulus` if there is one.
     pub fn plan(&self, modulus: Option<&BigUint>, runner: &Runner) -> Result<Plan> {
-        let direct = self.direct(modulus);
+        let mut direct = self.direct(modulus);
         let is_shard = runner.settings().shard.is_some();
+        if runner.settings().device != Device::Cpu && matches!(direct[..], [(Engine::Residue64, _)])
+        {
+            if is_shard {
+                let message = "a GPU takes --shard only with a --mod up to 2^31 or over 2^63";
+                return Err(Error::Input(message.into()));
+            }
+            direct.clear();
+        }
         // Every machine must deal the same work to a shard, whatever its memory.
         let rebuilds = !is_shard || direct.is_empty();
         let useful_shards = if direct.is_empty() { self.shares() } else { 1 };
@@ -168,8 +177,8 @@ impl Transfer {
         (moduli.len() == count).then_some((engine, Items::Residues(moduli)))
     }
 
-    fn sweep(&self, engine: Engine, meeting: Meeting) -> Sweep<'_> {
-        Sweep { route: &self.route, goal: self.goal, meeting, engine }
+    fn sweep(&self, engine: Engine, meeting: Meeting) -> Sweep {
+        Sweep { route: self.route.clone(), goal: self.goal, meeting, engine }
     }
 
     fn first_that_fits(
@@ -179,37 +188,42 @@ impl Transfer {
         runner: &Runner,
     ) -> Result<Plan> {
         let mut least_bytes = f64::INFINITY;
+        let gpu = match runner.settings().device {
+            Device::Cpu => None,
+            _ => Some(gpu::Planner::new(runner)?),
+        };
         for (engine, items) in counters {
             for &meeting in meetings {
-                let cost = self.sweep(engine, meeting).cost(runner.threads());
-                if runner.fits(cost.most_bytes) {
-                    let core_seconds = cost.expected.core_seconds * items.count() as f64;
-                    return Ok(self.plan_with(
-                        engine,
-                        meeting,
-                        items,
-                        Forecast { core_seconds, ..cost.expected },
-                    ));
+                let sweep = self.sweep(engine, meeting);
+                let offer = match &gpu {
+                    Some(gpu) => gpu.offer(sweep, &items),
+                    None => offer(sweep, &items, runner),
+                };
+                match offer {
+                    Ok(plan) => return Ok(plan),
+                    Err(bytes) => least_bytes = least_bytes.min(bytes),
                 }
-                least_bytes = least_bytes.min(cost.most_bytes);
             }
         }
-        Err(runner.out_of_memory(NAME, least_bytes))
-    }
-
-    fn plan_with(
-        &self,
-        engine: Engine,
-        meeting: Meeting,
-        items: Items,
-        forecast: Forecast,
-    ) -> Plan {
-        let (route, goal) = (self.route.clone(), self.goal);
-        let moduli = if let Items::Residues(moduli) = &items { moduli.clone() } else { vec![0] };
-        Plan::new(NAME, items, forecast, move |item, context| {
-            Sweep { route: &route, goal, meeting, engine }.run(moduli[item], context)
+        Err(match gpu {
+            Some(gpu) => gpu.refusal(least_bytes),
+            None => runner.out_of_memory(NAME, least_bytes),
         })
     }
+}
+
+/// A plan on the processor, or else the memory that it would need.
+fn offer(sweep: Sweep, items: &Items, runner: &Runner) -> std::result::Result<Plan, f64> {
+    let cost = sweep.cost(runner.threads());
+    if !runner.fits(cost.most_bytes) {
+        return Err(cost.most_bytes);
+    }
+    let core_seconds = cost.expected.core_seconds * items.count() as f64;
+    let moduli = if let Items::Residues(moduli) = items { moduli.clone() } else { vec![0] };
+    let forecast = Forecast { core_seconds, ..cost.expected };
+    Ok(Plan::new(NAME, items.clone(), forecast, move |item, context| {
+        sweep.run(moduli[item], context)
+    }))
 }
 
 /// One of the two directions to sweep in.

@@ -58,6 +58,13 @@ pub struct HalfRow {
     pub after: Cut,
 }
 
+impl HalfRow {
+    /// The number of cells to cross. The wall past the last column counts as one.
+    pub fn cells(&self) -> usize {
+        self.spots.len() - 1
+    }
+}
+
 /// A problem, ready to be swept from top to bottom.
 #[derive(Debug, Clone)]
 pub struct Course {

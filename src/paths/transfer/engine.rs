@@ -1,7 +1,9 @@
 //! The kinds of counter and tile that a sweep can run with.
 
+use std::sync::Arc;
+
 use super::by_end::by_end;
-use super::counter::{Counter, Exact, Residue};
+use super::cpu::{Counter, CpuSweeper, Exact, Residue};
 use super::half_turn::half_turn;
 use super::route::{Meeting, Route};
 use super::sweeper::Sweeper;
@@ -57,17 +59,17 @@ pub enum Goal {
 }
 
 /// All that defines a sweep but its modulus.
-#[derive(Debug, Clone, Copy)]
-pub struct Sweep<'a> {
-    pub route: &'a Route,
+#[derive(Debug, Clone)]
+pub struct Sweep {
+    pub route: Arc<Route>,
     pub goal: Goal,
     pub meeting: Meeting,
     pub engine: Engine,
 }
 
-impl Sweep<'_> {
-    /// The counts, modulo `modulus` unless the engine is exact.
-    pub fn run(self, modulus: u64, context: &Context) -> Result<Counts> {
+impl Sweep {
+    /// The counts by the processor, modulo `modulus` unless the engine is exact.
+    pub fn run(&self, modulus: u64, context: &Context) -> Result<Counts> {
         use Engine::{ExactLargeTiles, ExactSmallTiles, Residue16, Residue32, Residue64};
         let exact = Exact::new(self.route.down.growth_bits());
         match self.engine {
@@ -85,14 +87,22 @@ impl Sweep<'_> {
         }
     }
 
-    fn run_with<C: Counter, const N: usize>(self, counter: C, context: &Context) -> Result<Counts> {
-        let sweeper = &mut Sweeper::<C, N>::new(counter, context);
+    fn run_with<C: Counter, const N: usize>(
+        &self,
+        counter: C,
+        context: &Context,
+    ) -> Result<Counts> {
+        self.run_on(&mut CpuSweeper::<C, N>::new(counter, context), context)
+    }
+
+    /// The counts, in `sweeper`'s arithmetic.
+    pub fn run_on(&self, sweeper: &mut impl Sweeper, context: &Context) -> Result<Counts> {
         let mut counts = match self.goal {
             Goal::Count(Tally::Total) => {
-                return Ok(vec![total(sweeper, self.route, self.meeting)?]);
+                return Ok(vec![total(sweeper, &self.route, self.meeting, context)?]);
             }
-            Goal::HalfTurn => return Ok(vec![half_turn(sweeper, &self.route.down)?]),
-            Goal::Count(Tally::ByEnd) => by_end(sweeper, self.route)?,
+            Goal::HalfTurn => return Ok(vec![half_turn(sweeper, &self.route.down, context)?]),
+            Goal::Count(Tally::ByEnd) => by_end(sweeper, &self.route, context)?,
         };
         let (turn, turned) = (self.route.turn, &self.route.down.problem.board);
         let board = turn.inverse().board(turned);

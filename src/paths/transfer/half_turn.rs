@@ -7,18 +7,19 @@
 
 use num_bigint::BigUint;
 
-use super::counter::Counter;
 use super::course::Course;
-use super::lookup::StateSum;
 use super::rule::{BLUE, NONE, RED, Strand, sectors};
+use super::state::State;
 use super::sweeper::Sweeper;
 use crate::Result;
 use crate::board::Cell;
+use crate::run::Context;
 
 /// The number of symmetric solutions. `course` has no fixed end, and splits its rows in the middle.
-pub fn half_turn<C: Counter, const N: usize>(
-    sweeper: &mut Sweeper<C, N>,
+pub fn half_turn(
+    sweeper: &mut impl Sweeper,
     course: &Course,
+    context: &Context,
 ) -> Result<BigUint> {
     let (problem, rows, cols) = (&course.problem, course.rows(), course.cols());
     let has_centre_cell =
@@ -29,10 +30,10 @@ pub fn half_turn<C: Counter, const N: usize>(
     if !is_possible {
         return Ok(BigUint::ZERO);
     }
-    let mut layer = sweeper.start(course);
+    let mut layer = sweeper.start(course)?;
     for step in 0..rows {
         layer = sweeper.step(course, layer, step)?;
-        sweeper.context.progress((step + 1) as f64 / rows as f64);
+        context.progress((step + 1) as f64 / rows as f64);
     }
 
     // The path leaves the upper half by the centre edge, or by the centre cell's edge, whichever
@@ -41,7 +42,7 @@ pub fn half_turn<C: Counter, const N: usize>(
     let (centre, sideways) = if cols % 2 == 1 { (Some(leaving), NONE) } else { (None, leaving) };
     let upper_sectors =
         sectors(problem.free).filter(|[black, white]| 2 * (black + white) == problem.free_ends());
-    let mut sum = StateSum::default();
+    let mut states = Vec::new();
     for code in 0..3u64.pow(cols as u32 / 2) {
         let half: Vec<Strand> =
             (0..cols as u32 / 2).map(|col| (code / 3u64.pow(col) % 3) as Strand).collect();
@@ -54,8 +55,8 @@ pub fn half_turn<C: Counter, const N: usize>(
         let strands: Vec<Strand> =
             half.iter().copied().chain(centre).chain(half.iter().rev().copied()).collect();
         for sector in upper_sectors.clone() {
-            sum.add(&layer, sector, (&strands, course.middle()), sideways, negative);
+            states.extend(State::new(sector, (&strands, course.middle()), sideways, negative));
         }
     }
-    Ok(sweeper.finish(&sum))
+    sweeper.sum(&layer, states.into_iter())
 }

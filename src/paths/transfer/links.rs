@@ -1,10 +1,8 @@
 //! One partial solution, with how its strands pair up behind the cut.
 
-use super::counter::Lane;
 use super::course::Course;
-use super::layer::Layer;
-use super::lookup::StateSum;
 use super::rule::{BLUE, NONE, RED, Role, Sector, Strand};
+use super::state::State;
 use crate::board::Cell;
 
 /// What an edge across the cut leads back to: nothing, an end, or the other edge with its label.
@@ -77,18 +75,13 @@ impl Links {
             })
     }
 
-    /// The ways to finish from the cut before column `col`. `below` is the layer on that cut from
-    /// `turned`, the course of the board turned half way round.
+    /// The states whose counts add up to the ways to finish from the cut before column `col`, in
+    /// the layer on that cut from `turned`, the course of the board turned half way round.
     ///
-    /// A layer counts by colours, so this sums over the colourings of the arcs.
-    pub fn completions<L: Lane, const N: usize>(
-        &self,
-        col: usize,
-        below: &Layer<L, N>,
-        turned: &Course,
-    ) -> StateSum {
+    /// A layer counts by colours, so there is one for each colouring of the arcs.
+    pub fn completions(&self, col: usize, turned: &Course) -> impl Iterator<Item = State> {
         let (before, after) = self.columns.split_at(col);
-        let in_order = || {
+        let in_order = move || {
             before
                 .iter()
                 .chain([&self.sideways])
@@ -99,15 +92,15 @@ impl Links {
         let mut arcs: Vec<Label> = Vec::new();
         in_order().for_each(|label| arcs.extend((!arcs.contains(&label)).then_some(label)));
         // A cycle's first arc is red, so that its loop does not cancel.
-        let colourable = &arcs[arcs.len().min(turned.problem.is_cycle().into())..];
+        let colourable = arcs.split_off(arcs.len().min(turned.problem.is_cycle().into()));
 
         let mut sector = self.sector;
         sector.rotate_left((turned.rows() + turned.cols()) % 2);
         let sector = [0, 1].map(|colour| turned.problem.free[colour] - sector[colour]);
-        let (mut sum, mut strands) = (StateSum::default(), Vec::new());
+        let mut strands = Vec::new();
         let mut colours = [RED; 64];
         colours[usize::from(UNUSED)] = NONE;
-        for blues in 0..1u32 << colourable.len() {
+        (0..1u32 << colourable.len()).filter_map(move |blues| {
             for (bit, &label) in colourable.iter().enumerate() {
                 colours[usize::from(label)] = if blues >> bit & 1 == 1 { BLUE } else { RED };
             }
@@ -120,8 +113,7 @@ impl Links {
             let colour = |label: Label| -> Strand { colours[usize::from(label)] };
             strands.clear();
             strands.extend(self.columns.iter().rev().map(|&label| colour(label)));
-            sum.add(below, sector, (&strands, turned.middle()), colour(self.sideways), negative);
-        }
-        sum
+            State::new(sector, (&strands, turned.middle()), colour(self.sideways), negative)
+        })
     }
 }

@@ -7,30 +7,30 @@
 //! local, which gives three things:
 //!
 //! - half a row does the same additions for every pattern on the other half, so it runs on whole
-//!   vectors and in cache ([`program`], [`kernel`]);
+//!   vectors and in cache ([`circuit`], [`cpu`]), or on a GPU ([`gpu`]);
 //! - two sweeps join by a dot product ([`meet`]), so each needs only half of the answer's bits, and
 //!   a board that is its own mirror image needs only one;
 //! - a cut that has both ends of the path behind it costs no more than one that has none.
 
 mod by_end;
 mod choice;
-mod counter;
+mod circuit;
 mod course;
+mod cpu;
 mod engine;
-mod forecast;
+mod extent;
+#[cfg_attr(not(feature = "gpu"), path = "no_gpu.rs")]
+mod gpu;
 mod growth;
 mod half_turn;
-mod kernel;
-mod layer;
 mod layout;
 mod links;
-mod lookup;
 mod meet;
-mod program;
 mod rewind;
 mod route;
 mod rule;
 mod side;
+mod state;
 mod steps;
 mod sweeper;
 #[cfg(test)]

@@ -1,24 +1,25 @@
 //! Every engine, meeting and middle column against the search, which `tests/paths.rs` checks
 //! against a naive counter.
 
+use std::sync::Arc;
+
 use num_bigint::BigUint;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::counter::Exact;
 use super::course::Course;
+use super::cpu::{CpuSweeper, Exact, Program};
 use super::engine::{Engine, Goal, Sweep};
 use super::growth::answer_bits;
 use super::route::{Meeting, Route};
-use super::steps::Steps;
-use super::sweeper::Sweeper;
+use super::steps::{Layouts, Passage};
 use super::total::total;
 use crate::board::{Board, Cell, Symmetry};
 use crate::paths::method::{Method, Task};
 use crate::paths::problem::{Problem, Tally};
 use crate::run::{InstructionSet, Runner, Settings};
 
-fn problems(sides: std::ops::RangeInclusive<usize>) -> impl Strategy<Value = Problem> {
+pub fn problems(sides: std::ops::RangeInclusive<usize>) -> impl Strategy<Value = Problem> {
     let numbers = |most| prop::collection::vec(0..1000usize, 0..=most);
     let parts = (sides.clone(), sides, numbers(4), numbers(2), any::<bool>());
     parts.prop_filter_map("plainly impossible", |(rows, cols, holes, fixed, is_cycle)| {
@@ -40,7 +41,7 @@ fn runners() -> Vec<Runner> {
     InstructionSet::available().into_iter().zip(1..).map(runner).collect()
 }
 
-fn counted(method: Method, problem: &Problem, tally: Tally, runner: &Runner) -> Vec<BigUint> {
+pub fn counted(method: Method, problem: &Problem, tally: Tally, runner: &Runner) -> Vec<BigUint> {
     runner
         .run(&Task::Plane(problem.clone()).plan(method, tally, None, runner).unwrap())
         .unwrap()
@@ -69,12 +70,12 @@ proptest! {
         let tally = if problem.free_ends() == 0 { Tally::Total } else { tally };
         let runners = runners();
         let expected = counted(Method::Dfs, &problem, tally, &runners[0]);
-        let route = &Route::new(&problem, turn, middle % problem.turned(turn).board.cols());
+        let route = Arc::new(Route::new(&problem, turn, middle % problem.turned(turn).board.cols()));
         for engine in [ExactSmallTiles, ExactLargeTiles, Residue64, Residue32, Residue16] {
             let modulus = small_modulus.unwrap_or(engine.max_modulus() - below_largest);
             let reduced = |count: &BigUint| if engine.is_exact() { count.clone() } else { count % modulus };
             for runner in &runners {
-                let counts = runner.install(|context| Sweep { route, goal: Goal::Count(tally), meeting, engine }.run(modulus, context));
+                let counts = runner.install(|context| Sweep { route: route.clone(), goal: Goal::Count(tally), meeting, engine }.run(modulus, context));
                 prop_assert_eq!(counts?, expected.iter().map(reduced).collect::<Vec<_>>(), "{:?}", engine);
             }
         }
@@ -85,7 +86,7 @@ proptest! {
         let route = Route::new(&problem, Symmetry::IDENTITY, problem.board.cols() / 2);
         for runner in &runners() {
             let count = runner.install(|context| {
-                total(&mut Sweeper::<_, 16>::new(Exact::new(63 - limb_bits), context), &route, Meeting::Halfway)
+                total(&mut CpuSweeper::<_, 16>::new(Exact::new(63 - limb_bits), context), &route, Meeting::Halfway, context)
             });
             prop_assert_eq!(vec![count?], counted(Method::Transfer, &problem, Tally::Total, runner));
         }
@@ -101,10 +102,11 @@ proptest! {
     #[test]
     fn no_program_outgrows_the_room_above_a_limb(problem in problems(2..=12)) {
         let middle = problem.board.cols() / 2;
-        let (course, mut steps) = (Course::new(problem, middle), Steps::new(8));
+        let (course, mut layouts) = (Course::new(problem, middle), Layouts::new(8));
         for half_row in (0..course.rows().min(3)).flat_map(|row| course.half_rows(row, None)) {
-            let before = steps.layout(&half_row.before);
-            for program in &steps.step(half_row, &before).programs {
+            let (before, after) = (&layouts.of(&half_row.before), &layouts.of(&half_row.after));
+            let passage = Passage { half_row: &half_row, before, after };
+            for program in passage.each_group(|_, circuit| Program::new(circuit)) {
                 let mut sizes = vec![1u64; program.slots];
                 sizes[program.inputs] = 0;
                 for addition in &program.additions {

@@ -4,18 +4,18 @@ use std::io::{self, Read, Write};
 
 use num_bigint::BigUint;
 
-use super::counter::Counter;
-use super::layer::Layer;
 use super::route::{Meeting, Route};
 use super::sweeper::Sweeper;
 use crate::Result;
+use crate::run::Context;
 use crate::run::binary::{read_number, write_number};
 
 /// The number of solutions.
-pub fn total<C: Counter, const N: usize>(
-    sweeper: &mut Sweeper<C, N>,
+pub fn total(
+    sweeper: &mut impl Sweeper,
     route: &Route,
     meeting: Meeting,
+    context: &Context,
 ) -> Result<BigUint> {
     let rows = route.down.rows();
     let lower_rows = meeting.lower_rows(rows);
@@ -24,25 +24,26 @@ pub fn total<C: Counter, const N: usize>(
     let crossings = rows - first_upper_row;
     let upper_row = |crossed: usize| first_upper_row + crossed - lower_rows;
 
-    let context = sweeper.context;
     let label = format!("total, {route}, {lower_rows} lower rows, {}", sweeper.label());
     let read = |file: &mut dyn Read| {
         let crossed = read_number(file)?;
-        let mut layers = vec![sweeper.read(route.up(), crossed.min(lower_rows), file)?];
+        let mut layers = vec![sweeper.read(&route.up().cut_below(crossed.min(lower_rows)), file)?];
         if crossed > lower_rows {
-            layers.push(sweeper.read(&route.down, upper_row(crossed), file)?);
+            layers.push(sweeper.read(&route.down.cut_below(upper_row(crossed)), file)?);
         }
         io::Result::Ok((crossed, layers))
     };
-    let (saved, mut layers) =
-        context.saved_state(&label, read).unwrap_or_else(|| (0, vec![sweeper.start(route.up())]));
+    let (saved, mut layers) = match context.saved_state(&label, read) {
+        Some(saved) => saved,
+        None => (0, vec![sweeper.start(route.up())?]),
+    };
 
     for crossed in saved..crossings {
         if crossed == lower_rows {
             layers.push(if route.is_mirrored() {
                 layers[0].clone()
             } else {
-                sweeper.start(&route.down)
+                sweeper.start(&route.down)?
             });
         }
         let (course, row) = if crossed < lower_rows {
@@ -56,9 +57,13 @@ pub fn total<C: Counter, const N: usize>(
         context.progress((crossed + 1) as f64 / (crossings + 1) as f64);
         let write = |file: &mut dyn Write| {
             write_number(file, crossed + 1)?;
-            layers.iter().try_for_each(|layer| layer.write(file))
+            layers.iter().try_for_each(|layer| sweeper.write(layer, file))
         };
-        context.offer_state(&label, || layers.iter().map(Layer::bytes).sum(), write);
+        context.offer_state(
+            &label,
+            || layers.iter().map(|layer| sweeper.bytes(layer)).sum(),
+            write,
+        );
     }
     sweeper.meet(&route.down, [&layers[layers.len() - 1], &layers[0]])
 }

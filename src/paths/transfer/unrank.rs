@@ -8,9 +8,8 @@ use std::ops::Range;
 use num_bigint::BigUint;
 use rayon::prelude::*;
 
-use super::counter::Exact;
 use super::course::Course;
-use super::layer::Layer;
+use super::cpu::{CpuSweeper, Exact, Layer};
 use super::links::{Exits, Links};
 use super::rewind::Rewind;
 use super::sweeper::Sweeper;
@@ -30,13 +29,14 @@ pub fn unrank<const N: usize>(
     let mut edges = vec![Vec::new(); ranks.len()];
     ranks.sort();
     let mut descent = Descent::<N> {
-        sweeper: Sweeper::new(Exact::new(turned.growth_bits()), context),
+        sweeper: CpuSweeper::new(Exact::new(turned.growth_bits()), context),
+        context,
         course,
         turned,
         last: course.problem.board.open_cells().last().expect("the board has cells"),
         parties: vec![Party { links: Links::start(course.cols()), exits: Vec::new(), ranks }],
     };
-    let bottom = descent.sweeper.start(turned);
+    let bottom = descent.sweeper.start(turned)?;
     descent.rewind(&bottom, 0..2 * course.rows())?;
 
     for Party { exits, ranks, .. } in descent.parties {
@@ -63,7 +63,8 @@ struct Party {
 }
 
 struct Descent<'a, const N: usize> {
-    sweeper: Sweeper<'a, Exact, N>,
+    sweeper: CpuSweeper<'a, Exact, N>,
+    context: &'a Context<'a>,
     course: &'a Course,
     turned: &'a Course,
     last: Cell,
@@ -87,7 +88,7 @@ impl<const N: usize> Rewind for Descent<'_, N> {
             .map(|party| self.divide(party, row, cols.clone(), below))
             .collect::<Result<_>>()?;
         self.parties = divided.into_iter().flatten().collect();
-        self.sweeper.context.progress(1.0 - steps_below as f64 / steps as f64);
+        self.context.progress(1.0 - steps_below as f64 / steps as f64);
         Ok(())
     }
 }
@@ -100,7 +101,7 @@ impl<const N: usize> Descent<'_, N> {
         cols: Range<usize>,
         below: &Layer<i64, N>,
     ) -> Result<Vec<Party>> {
-        self.sweeper.context.check_cancelled()?;
+        self.context.check_cancelled()?;
         let mut ways = vec![(Vec::new(), party.links)];
         for col in cols.clone() {
             let mut longer = Vec::new();
@@ -118,7 +119,7 @@ impl<const N: usize> Descent<'_, N> {
             }
             // The last way holds all that are left. Before the first open cell there is no other.
             let count = (way < last_way)
-                .then(|| self.sweeper.finish(&links.completions(cols.end, below, self.turned)));
+                .then(|| self.sweeper.add_up(below, links.completions(cols.end, self.turned)));
             let bound = count.map(|count| count + &passed);
             let within = std::iter::from_fn(|| {
                 ranks.next_if(|(rank, _)| bound.as_ref().is_none_or(|bound| rank < bound))

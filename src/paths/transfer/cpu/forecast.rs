@@ -1,14 +1,13 @@
-//! What a sweep will cost, from the sizes of its layouts alone.
-
-use std::collections::HashMap;
+//! What a sweep will cost on the processor, from the sizes of its layouts alone.
 
 use super::counter::{Counter, Exact};
-use super::course::{Course, Cut, HalfRow, LEFT, RIGHT};
-use super::engine::{Goal, Sweep};
-use super::growth::{LEAST_LOSS, LIKELY_LOSS, end_bits, row_bits};
 use super::program::Addition;
-use super::steps::{KEPT_STEPS, Steps};
 use crate::paths::problem::Tally;
+use crate::paths::transfer::course::{Course, HalfRow};
+use crate::paths::transfer::engine::{Goal, Sweep};
+use crate::paths::transfer::extent::{Extent, Extents, by_end_effort, sampled_rows};
+use crate::paths::transfer::growth::{LEAST_LOSS, LIKELY_LOSS, end_bits, row_bits};
+use crate::paths::transfer::steps::KEPT_STEPS;
 use crate::run::Forecast;
 
 const SECONDS_PER_CACHED_BYTE: f64 = 0.13e-9;
@@ -21,8 +20,6 @@ const ADDITIONS_PER_STATE_AND_CELL: f64 = 0.55;
 /// The share of a layer's tiles that are not zero after each of the first rows: likely, and
 /// at most.
 const REACHED_SHARES: [[f64; 2]; 3] = [[0.2, 0.5], [0.55, 1.0], [0.85, 1.0]];
-/// A longer board is forecast from this many of its rows, and its widest.
-const SAMPLED_ROWS: usize = 48;
 
 /// The cost of one sweep.
 #[derive(Debug, Clone, Copy)]
@@ -30,17 +27,6 @@ pub struct Cost {
     pub expected: Forecast,
     /// The peak memory if every counter is as wide as the widest can be.
     pub most_bytes: f64,
-}
-
-/// The size of a layout.
-#[derive(Debug, Clone, Copy)]
-struct Extent {
-    states: f64,
-    tiles: f64,
-    /// For each carried side, the rows in all of its groups.
-    rows: [f64; 2],
-    /// The rows in the tallest group.
-    tallest: f64,
 }
 
 /// The cost of crossing some rows. Pairs hold the expected and the largest figure.
@@ -54,17 +40,16 @@ struct Leg {
 }
 
 struct Survey<'a> {
-    sweep: Sweep<'a>,
-    steps: Steps,
-    extents: HashMap<Cut, Extent>,
+    sweep: &'a Sweep,
+    extents: Extents,
     /// The half rows whose programs would be at hand.
     compiled: Vec<HalfRow>,
     program_bytes: f64,
     tallest: f64,
 }
 
-impl Sweep<'_> {
-    pub fn cost(self, threads: usize) -> Cost {
+impl Sweep {
+    pub fn cost(&self, threads: usize) -> Cost {
         self.surveyed(threads, |survey| match self.goal {
             Goal::Count(Tally::Total) => survey.total(),
             Goal::Count(Tally::ByEnd) => survey.by_end(),
@@ -76,7 +61,7 @@ impl Sweep<'_> {
     }
 
     /// The cost of the sweeps that finding solutions by rank takes.
-    pub fn unranking_cost(self, threads: usize) -> Cost {
+    pub fn unranking_cost(&self, threads: usize) -> Cost {
         self.surveyed(threads, |survey| {
             let rows = self.route.down.rows();
             let (leg, halvings) =
@@ -86,11 +71,14 @@ impl Sweep<'_> {
     }
 
     /// `layers` gives the time, and the expected and the largest memory of the layers.
-    fn surveyed(self, threads: usize, layers: impl FnOnce(&mut Survey) -> (f64, [f64; 2])) -> Cost {
+    fn surveyed(
+        &self,
+        threads: usize,
+        layers: impl FnOnce(&mut Survey) -> (f64, [f64; 2]),
+    ) -> Cost {
         let mut survey = Survey {
             sweep: self,
-            steps: Steps::new(self.engine.tile_side()),
-            extents: HashMap::new(),
+            extents: Extents::new(self.engine.tile_side()),
             compiled: Vec::new(),
             program_bytes: 0.0,
             tallest: 0.0,
@@ -107,7 +95,7 @@ impl Sweep<'_> {
 
 impl Survey<'_> {
     fn total(&mut self) -> (f64, [f64; 2]) {
-        let route = self.sweep.route;
+        let route = &*self.sweep.route;
         let lower_rows = self.sweep.meeting.lower_rows(route.down.rows());
         let upper_rows = route.down.rows() - lower_rows;
         let (upper, lower) = (self.leg(&route.down, upper_rows), self.leg(route.up(), lower_rows));
@@ -122,41 +110,32 @@ impl Survey<'_> {
     }
 
     fn by_end(&mut self) -> (f64, [f64; 2]) {
-        let route = self.sweep.route;
-        let (problem, rows) = (&route.down.problem, route.down.rows());
-        let counted_rows = if route.is_mirrored() { rows.div_ceil(2) } else { rows };
-        let halvings = (counted_rows as f64).log2().ceil();
+        let route = &*self.sweep.route;
+        let (rows, effort) = (route.down.rows(), by_end_effort(route));
         let (whole, half) = (self.leg(route.up(), rows - 1), self.leg(&route.down, rows / 2));
-        let cells = problem.board.open_count() as f64 / problem.symmetries().len() as f64;
-        let crossings = rows as f64 + counted_rows as f64 * (1.0 + halvings / 2.0) + cells;
-        let products = cells * half.last_states * half.last_limbs.powi(2);
-        let seconds = crossings * whole.seconds / rows as f64 + products * SECONDS_TO_MEET_A_STATE;
+        let products = effort.meetings * half.last_states * half.last_limbs.powi(2);
+        let seconds =
+            effort.rows * whole.seconds / rows as f64 + products * SECONDS_TO_MEET_A_STATE;
         // The most layers are held near the top, where those swept from below are at their widest.
         let bytes = |i: usize| {
-            whole.peak_bytes[i] + (halvings - 1.0) * whole.last_bytes[i] + half.last_bytes[i]
+            whole.peak_bytes[i] + (effort.halvings - 1.0) * whole.last_bytes[i] + half.last_bytes[i]
         };
         (seconds, [bytes(0), bytes(1) + whole.last_bytes[1]])
     }
 
     fn leg(&mut self, course: &Course, rows: usize) -> Leg {
         let is_full = course.problem.board.is_full();
-        let stride = rows.div_ceil(SAMPLED_ROWS);
-        let edges_below = |row: &usize| course.cut_below(row + 1).edge_count();
-        let widest = (stride > 1 && !is_full).then(|| (0..rows).max_by_key(edges_below)).flatten();
+        let mut sampled = sampled_rows(course, rows).peekable();
         let (mut leg, mut bits) = (Leg::default(), [0.0; 2]);
         for row in 0..rows {
             let gained = [LIKELY_LOSS, LEAST_LOSS].map(|loss| row_bits(&course.problem, row, loss));
             let so_far = [0.0, 0.5, 1.0].map(|part| [0, 1].map(|i| bits[i] + part * gained[i]));
             bits = so_far[2];
-            let is_sampled = (rows - 1 - row).is_multiple_of(stride);
-            if !is_sampled && widest != Some(row) {
-                continue;
-            }
-            let stands_for = if is_sampled { stride.min(row + 1) as f64 } else { 0.0 };
+            let Some((_, stands_for)) = sampled.next_if(|&(next, _)| next == row) else { continue };
             let reached = REACHED_SHARES.get(row).copied().unwrap_or([1.0; 2]);
             // A counter gains a limb only when the step after it grew carries.
             for (half_row, bits) in course.half_rows(row, None).into_iter().zip(so_far) {
-                let (extent, limbs) = (self.extent(&half_row.after), self.limbs(course, bits));
+                let (extent, limbs) = (self.extents.of(&half_row.after), self.limbs(course, bits));
                 let bytes =
                     [0, 1].map(|i| reached[i] * limbs[i] * extent.tiles * self.tile_bytes());
                 let per_byte =
@@ -182,7 +161,7 @@ impl Survey<'_> {
         if self.compiled.contains(&half_row) {
             return 0.0;
         }
-        let cells = half_row.spots.len() as f64;
+        let cells = (half_row.cells() + 1) as f64;
         let additions = extent.rows[1 - half_row.side] * cells * ADDITIONS_PER_STATE_AND_CELL;
         self.program_bytes = self.program_bytes.max(additions * size_of::<Addition>() as f64);
         self.tallest = self.tallest.max(extent.tallest);
@@ -207,20 +186,5 @@ impl Survey<'_> {
         // The tiles' largest counters spread over about a bit for each column.
         let spread = (0..course.cols()).map(|less| limbs(likely + 2.0 - less as f64));
         [spread.sum::<f64>() / course.cols() as f64, limbs(most + end_bits(&course.problem) / 2.0)]
-    }
-
-    fn extent(&mut self, cut: &Cut) -> Extent {
-        *self.extents.entry(*cut).or_insert_with(|| {
-            let layout = self.steps.layout(cut);
-            let heights = |carried: usize| {
-                layout.groups[carried].iter().map(|group| (group.height * layout.tile_side) as f64)
-            };
-            Extent {
-                states: layout.states(),
-                tiles: layout.tiles(),
-                rows: [LEFT, RIGHT].map(|carried| heights(carried).sum()),
-                tallest: heights(LEFT).chain(heights(RIGHT)).fold(0.0, f64::max),
-            }
-        })
     }
 }

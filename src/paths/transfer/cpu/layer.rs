@@ -5,16 +5,17 @@ use std::sync::{Arc, Mutex};
 
 use bytemuck::{cast_slice, cast_slice_mut};
 use crossbeam_utils::atomic::AtomicCell;
+use num_bigint::BigInt;
 use rayon::prelude::*;
 
 use super::counter::{Counter, Lane};
-use super::course::LEFT;
 use super::kernel::{Kernel, Stored, Tile, zero_tile};
-use super::layout::{Block, Layout};
-use super::rule::{Sector, Strand};
-use super::side::Pattern;
-use super::steps::Step;
+use super::program::Program;
 use crate::Result;
+use crate::paths::transfer::course::LEFT;
+use crate::paths::transfer::layout::{Block, Layout};
+use crate::paths::transfer::state::State;
+use crate::paths::transfer::steps::Step;
 use crate::run::Context;
 use crate::run::binary::{read_list, write_list};
 
@@ -75,19 +76,19 @@ impl<L: Lane, const N: usize> Layer<L, N> {
         self.strips[strip].iter().skip(first).step_by(height).map(Option::as_deref)
     }
 
-    /// The limbs of one state's count, if it is a state of this cut.
-    pub fn count(
-        &self,
-        sector: Sector,
-        middle: Strand,
-        [left, right]: [Pattern; 2],
-    ) -> Option<impl Iterator<Item = i64>> {
-        let [left_side, right_side] = &self.layout.sides;
-        let places = [left_side.locate(left)?, right_side.locate(right)?];
-        let block = self.layout.find(sector, middle, places.map(|(class, _)| class))?;
-        let [row, col] = [self.carried, 1 - self.carried].map(|side| places[side].1 % N);
-        let tiles = self.limbs(block, places.map(|(_, rank)| rank / N));
-        Some(tiles.map(move |tile| tile.map_or(0, |tile| tile[row].0[col].to_i64())))
+    /// The signed sum of some states' counts.
+    pub fn sum(&self, states: impl Iterator<Item = State>, limb_bits: u32) -> BigInt {
+        let mut sums = Vec::<i128>::new();
+        for state in states {
+            let Some((block, ranks)) = state.locate(&self.layout) else { continue };
+            let [row, col] = [self.carried, 1 - self.carried].map(|side| ranks[side] % N);
+            for (limb, tile) in self.limbs(block, ranks.map(|rank| rank / N)).enumerate() {
+                let value = tile.map_or(0, |tile| i128::from(tile[row].0[col].to_i64()));
+                sums.resize(sums.len().max(limb + 1), 0);
+                sums[limb] += if state.negative { -value } else { value };
+            }
+        }
+        sums.iter().rev().fold(BigInt::ZERO, |total, &limb| (total << limb_bits) + limb)
     }
 
     /// The memory that the tiles take.
@@ -98,7 +99,7 @@ impl<L: Lane, const N: usize> Layer<L, N> {
     /// The layer after `step`. It takes over this one's tiles, so the two never both exist.
     pub fn advance<C: Counter<Lane = L>>(
         self,
-        step: &Step,
+        step: &Step<Vec<Program>>,
         kernels: &[Mutex<Kernel<C, N>>],
         context: &Context,
     ) -> Result<Self> {
@@ -135,7 +136,7 @@ impl<L: Lane, const N: usize> Layer<L, N> {
                 return Ok(strip);
             }
             let mut kernel = kernels[rayon::current_thread_index().unwrap_or(0)].lock().unwrap();
-            Ok(kernel.run(&step.programs[class], strip))
+            Ok(kernel.run(&step.code[class], strip))
         };
 
         let groups = layout.groups[carried].iter().enumerate();

@@ -1,36 +1,29 @@
-//! Compiles half a row, for one group, into a straight line of additions.
+//! Traces half a row, for one group, as a circuit of additions.
 //!
-//! The additions are the same for every pattern of the carried side, so the kernel does them on
-//! whole vectors. A move that only renames a state costs nothing at run time.
+//! The additions are the same for every pattern of the carried side, so they can be done on whole
+//! vectors. A move that only renames a state costs nothing at run time.
 
 use super::course::{HalfRow, LEFT};
 use super::layout::Layout;
 use super::rule::{BLUE, NONE, SECTORS, Spot, Strand, sector_index, sectors};
 use super::side::Pattern;
 
-/// `slots[target] = slots[first] ± slots[second]`.
-#[derive(Debug, Clone, Copy)]
-pub struct Addition {
-    pub target: u32,
-    pub first: u32,
-    /// Twice the slot, plus one to subtract.
-    pub second: u32,
-}
-
-/// The additions that turn a group before half a row into the group after it.
-#[derive(Debug, Default)]
-pub struct Program {
-    /// The number of slots that hold the input, row by row. The next slot holds zero.
-    pub inputs: usize,
-    /// The number of slots in all.
-    pub slots: usize,
-    pub additions: Vec<Addition>,
-    /// The slot that ends up with each row of the output.
+/// The sums that turn a group before half a row into the group after it. Values are numbered: the
+/// input rows, then zero, then the sums.
+#[derive(Default)]
+pub struct Circuit {
+    /// The number of input rows, which is also the value zero.
+    pub zero: u32,
+    /// Each sum's first operand, and its second with a sign.
+    pub sums: Vec<(u32, Term)>,
+    /// For each sum, the number of the half row's cells before the one where it is taken.
+    pub cells: Vec<u8>,
+    /// The value of each row of the output.
     pub outputs: Vec<u32>,
 }
 
-/// Twice the number of an input or a sum, plus one if it is negated.
-type Term = u32;
+/// Twice the number of a value, plus one if it is negated.
+pub type Term = u32;
 
 /// A state part way along the half row, less the strands already sent down.
 #[derive(Debug, Clone, Copy)]
@@ -54,15 +47,15 @@ struct Moves {
     list: [(Strand, u8, bool); 4],
 }
 
-/// Compiles the programs of one half row.
-pub struct Compiler<'a> {
+/// Traces the circuits of one half row.
+pub struct Tracer<'a> {
     side: usize,
     before: &'a Layout,
     after: &'a Layout,
     tables: Vec<MoveTable>,
 }
 
-impl<'a> Compiler<'a> {
+impl<'a> Tracer<'a> {
     pub fn new(half_row: &HalfRow, before: &'a Layout, after: &'a Layout) -> Self {
         let table = |pair: &[Spot]| move_table(pair[0], pair[1], half_row.after.free);
         Self {
@@ -73,17 +66,15 @@ impl<'a> Compiler<'a> {
         }
     }
 
-    /// The program for the group with this class of the carried side.
-    pub fn compile(&self, class: usize) -> Program {
+    /// The circuit of the group with this class of the carried side.
+    pub fn trace(&self, class: usize) -> Circuit {
         let (carried, tile_side) = (1 - self.side, self.before.tile_side);
         let rows = |layout: &Layout| layout.groups[carried][class].height * tile_side;
         let zero = rows(self.before) as u32;
         let mut trace = Trace {
-            compiler: self,
-            zero,
-            sums: Vec::new(),
+            tracer: self,
+            circuit: Circuit { zero, outputs: vec![zero; rows(self.after)], ..Circuit::default() },
             first_rows: vec![[None; KEYS]; self.after.sides[self.side].classes.len()],
-            outputs: vec![zero; rows(self.after)],
         };
         for block in self.after.stacked(carried, class) {
             let key = 4 * sector_index(block.sector) + usize::from(block.middle);
@@ -93,7 +84,7 @@ impl<'a> Compiler<'a> {
         let odd_blue = carried == LEFT && self.before.sides[LEFT].classes[class].twist & 1 == 1;
         let mut buffers = vec![Default::default(); self.tables.len()];
         trace.cross(&self.inputs(class), 0, odd_blue, &mut buffers);
-        allocate_slots(zero, &trace.sums, trace.outputs)
+        trace.circuit
     }
 
     /// The group's states, in order of the strands from above.
@@ -140,14 +131,10 @@ fn move_table(previous: Spot, spot: Spot, free: [u8; 2]) -> MoveTable {
 
 /// A sweep of half a row that writes its additions down in place of doing them.
 struct Trace<'a> {
-    compiler: &'a Compiler<'a>,
-    /// The inputs are numbered below this, and the sums above it.
-    zero: u32,
-    /// Each sum's first operand, and its second with a sign.
-    sums: Vec<(u32, Term)>,
+    tracer: &'a Tracer<'a>,
+    circuit: Circuit,
     /// Where each block of the output starts, by class and key.
     first_rows: Vec<[Option<u32>; KEYS]>,
-    outputs: Vec<u32>,
 }
 
 impl Trace<'_> {
@@ -162,7 +149,7 @@ impl Trace<'_> {
         odd_blue: bool,
         buffers: &mut [[Vec<Entry>; 3]],
     ) {
-        let tables = &self.compiler.tables;
+        let tables = &self.tracer.tables;
         let depth = tables.len() - buffers.len();
         let Some((branches, deeper)) = buffers.split_first_mut() else {
             return self.finish(entries, sent);
@@ -179,7 +166,9 @@ impl Trace<'_> {
                 let branch = &mut branches[usize::from(down)];
                 let position = &mut positions[usize::from(down)][usize::from(key)];
                 match branch.get_mut((*position as usize).wrapping_sub(1)) {
-                    Some(same) if same.above == above => same.term = self.add(same.term, term),
+                    Some(same) if same.above == above => {
+                        same.term = self.add(same.term, term, depth)
+                    }
                     _ => {
                         branch.push(Entry { above, key, term });
                         *position = branch.len() as u32;
@@ -193,16 +182,17 @@ impl Trace<'_> {
         }
     }
 
-    fn add(&mut self, a: Term, b: Term) -> Term {
+    fn add(&mut self, a: Term, b: Term, cell: usize) -> Term {
         let (first, second) = if a & 1 == 0 { (a, b) } else { (b, a) };
         let negated = first & 1;
-        self.sums.push((first >> 1, second ^ negated));
-        2 * (self.zero + self.sums.len() as u32) + negated
+        self.circuit.sums.push((first >> 1, second ^ negated));
+        self.circuit.cells.push(cell as u8);
+        2 * (self.circuit.zero + self.circuit.sums.len() as u32) + negated
     }
 
     fn finish(&mut self, entries: &[Entry], sent: Pattern) {
         // On the right, the middle cell sent the first strand down; on the left, the wall sent none.
-        let (class, rank) = self.compiler.after.sides[self.compiler.side]
+        let (class, rank) = self.tracer.after.sides[self.tracer.side]
             .locate(sent >> 2)
             .expect("strands go down only along edges");
         for entry in entries {
@@ -210,48 +200,13 @@ impl Trace<'_> {
                 self.first_rows[class][usize::from(entry.key) + (sent as usize & 3)]
             {
                 let negated = entry.term & 1 == 1;
-                let term = if negated { self.add(2 * self.zero, entry.term) } else { entry.term };
-                self.outputs[first_row as usize + rank] = term >> 1;
+                let term = if negated {
+                    self.add(2 * self.circuit.zero, entry.term, self.tracer.tables.len() - 1)
+                } else {
+                    entry.term
+                };
+                self.circuit.outputs[first_row as usize + rank] = term >> 1;
             }
         }
     }
-}
-
-/// Drops the sums that no output needs, and gives each of the rest the slot freed most recently.
-fn allocate_slots(zero: u32, sums: &[(u32, Term)], mut outputs: Vec<u32>) -> Program {
-    let first_sum = zero as usize + 1;
-    let mut uses = vec![0u32; first_sum + sums.len()];
-    outputs.iter().chain([&zero]).for_each(|&value| uses[value as usize] += 1);
-    for (index, &(first, second)) in sums.iter().enumerate().rev() {
-        let needed = u32::from(uses[first_sum + index] > 0);
-        uses[first as usize] += needed;
-        uses[second as usize >> 1] += needed;
-    }
-
-    let mut slot_of: Vec<u32> = (0..uses.len() as u32).collect();
-    let (mut vacant, mut slots) = (Vec::new(), zero + 1);
-    let mut additions =
-        Vec::with_capacity(uses[first_sum..].iter().filter(|&&uses| uses > 0).count());
-    for (value, &(first, second)) in (first_sum..).zip(sums) {
-        if uses[value] == 0 {
-            continue;
-        }
-        let [second_slot, first_slot] = [second >> 1, first].map(|operand| {
-            uses[operand as usize] -= 1;
-            if uses[operand as usize] == 0 {
-                vacant.push(slot_of[operand as usize]);
-            }
-            slot_of[operand as usize]
-        });
-        let target = vacant.pop().unwrap_or(slots);
-        slots = slots.max(target + 1);
-        slot_of[value] = target;
-        additions.push(Addition {
-            target,
-            first: first_slot,
-            second: 2 * second_slot + (second & 1),
-        });
-    }
-    outputs.iter_mut().for_each(|value| *value = slot_of[*value as usize]);
-    Program { inputs: zero as usize, slots: slots as usize, additions, outputs }
 }

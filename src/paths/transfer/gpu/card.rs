@@ -1,0 +1,108 @@
+//! The process's one card: its memory, and its failures as errors.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Mutex, OnceLock};
+
+use cubecl::server::{Handle, ServerError};
+use cubecl::stream_id::StreamId;
+
+use super::driver::{Driver, SHARED_BUFFER_BYTES};
+use super::find::{self, Found, Specs};
+use crate::run::{Bytes, Device};
+use crate::{Error, Result};
+
+/// CubeCL keeps a queue and a pool of memory for each thread, unless it is told which to use.
+const STREAM: StreamId = StreamId { value: 0 };
+/// Unused buffers are given back once they hold this many times the memory of the live ones.
+const IDLE_PER_LIVE: u64 = 4;
+
+pub struct Card {
+    pub specs: Specs,
+    driver: Mutex<Box<dyn Driver>>,
+}
+
+type Opened = std::result::Result<Card, String>;
+
+impl Card {
+    /// The card that `device` stands for. It stays open until the process ends.
+    pub fn open(device: Device) -> Result<&'static Self> {
+        static CUDA: OnceLock<Opened> = OnceLock::new();
+        static VULKAN: OnceLock<Opened> = OnceLock::new();
+        let mut reasons = String::new();
+        if device == Device::Gpu {
+            match CUDA.get_or_init(|| Self::found_by(find::cuda)) {
+                Ok(card) => return Ok(card),
+                Err(reason) => reasons = format!("CUDA: {reason}; "),
+            }
+        }
+        let reason = match VULKAN.get_or_init(|| Self::found_by(find::vulkan)) {
+            Ok(card) if device == Device::Vulkan || !card.specs.is_software => return Ok(card),
+            Ok(card) => {
+                format!("{} is only software, which --device vulkan takes", card.specs.name)
+            }
+            Err(reason) => reason.clone(),
+        };
+        Err(Error::Failed(format!("no GPU was found ({reasons}Vulkan: {reason})")))
+    }
+
+    fn found_by(find: fn() -> Found) -> Opened {
+        let (specs, driver) = catch_unwind(find).map_err(|_| "its driver failed to start")??;
+        Ok(Self { specs, driver: Mutex::new(driver) })
+    }
+
+    pub fn call<T>(
+        &self,
+        work: impl FnOnce(&dyn Driver) -> std::result::Result<T, ServerError>,
+    ) -> Result<T> {
+        let driver = self.driver.lock().expect("panics are caught");
+        match catch_unwind(AssertUnwindSafe(|| STREAM.executes(|| work(&**driver)))) {
+            Ok(result) => result.map_err(|error| self.failure(&error.to_string())),
+            Err(_) => {
+                Err(self.failure("its driver stopped; another program may have taken its memory"))
+            }
+        }
+    }
+
+    pub fn failure(&self, cause: &str) -> Error {
+        let cause = cause.split_whitespace().collect::<Vec<_>>().join(" ");
+        Error::Failed(format!("{} failed: {cause}", self.specs.name))
+    }
+
+    pub fn out_of_memory(&self, bytes: f64, budget: f64) -> Error {
+        let Specs { name, largest_buffer, .. } = &self.specs;
+        let limit = if *largest_buffer < budget {
+            format!(", in buffers of at most {}", Bytes(*largest_buffer))
+        } else {
+            String::new()
+        };
+        Error::TooLarge(format!(
+            "transfer needs {} on {name}, and the budget there is {}{limit}; try a smaller board, or --device cpu",
+            Bytes(bytes),
+            Bytes(budget)
+        ))
+    }
+
+    /// A buffer of `bytes`, holding `words` if there are any, unless all would be over `budget`.
+    pub fn allocate(&self, bytes: usize, words: Option<Vec<u32>>, budget: f64) -> Result<Handle> {
+        if bytes <= SHARED_BUFFER_BYTES {
+            return self.call(|driver| driver.allocate(bytes, words));
+        }
+        let (live, taken) = self.call(|driver| driver.usage())?;
+        let needed = live as f64 + bytes as f64;
+        if needed > budget || bytes as f64 > self.specs.largest_buffer {
+            return Err(self.out_of_memory(needed, budget));
+        }
+        let (buffer, live) = self.call(|driver| {
+            if taken as f64 + bytes as f64 > budget
+                || taken - live > IDLE_PER_LIVE * (live + bytes as u64) + (1 << 30)
+            {
+                driver.release()?;
+            }
+            Ok((driver.allocate(bytes, words)?, driver.usage()?.0))
+        })?;
+        if live < bytes as u64 {
+            return Err(self.failure(&format!("it could not find {}", Bytes(bytes as f64))));
+        }
+        Ok(buffer)
+    }
+}

@@ -1,0 +1,183 @@
+//! Sweeps on a GPU, by residues.
+//!
+//! The host does all that needs to know of paths, with the code that the processor's sweeps use.
+//! It flattens each half row's circuit into [`stages`], and the card's [`kernels`] only gather and
+//! add rows as a [`table`] says.
+//!
+//! A card can fail and still return numbers. So it must first agree with the processor on a small
+//! board, and every launch must leave a receipt.
+
+mod card;
+mod driver;
+mod find;
+mod forecast;
+mod kernels;
+mod products;
+mod shape;
+mod stages;
+mod sweeper;
+mod table;
+#[cfg(test)]
+mod tests;
+
+use std::sync::{Arc, Mutex};
+
+use self::card::Card;
+use self::forecast::Survey;
+use self::shape::Shape;
+use self::sweeper::{Allowance, GpuSweeper, Workshop};
+use super::Transfer;
+use super::engine::{Engine, Goal, Sweep};
+use super::route::{Meeting, Route};
+use super::steps::KEPT_STEPS;
+use crate::board::{Board, Cell, Symmetry};
+use crate::paths::problem::{Problem, Tally};
+use crate::run::{Context, Counts, Forecast, GpuForecast, Items, Plan, Runner};
+use crate::{Error, Result};
+
+/// The card's memory that is left to its driver.
+const DRIVER_BYTES: f64 = 300e6;
+/// The host's memory that the driver and its compiler take.
+const HOST_DRIVER_BYTES: f64 = 300e6;
+/// The time to compile the kernels and try them.
+const STARTING_SECONDS: f64 = 0.5;
+const MOST_KEPT_STEPS: usize = 256;
+
+/// The last pass's workshop, and the route that it is for. There is only one, so that a plan that
+/// has run leaves the card's memory to the next.
+static LEFT_OVER: Mutex<Option<(Arc<Route>, Workshop)>> = Mutex::new(None);
+
+/// Makes plans for the card that a runner asks for.
+pub struct Planner<'a> {
+    card: &'static Card,
+    runner: &'a Runner,
+    /// The card's memory that a count may use.
+    budget: f64,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(runner: &'a Runner) -> Result<Self> {
+        let card = Card::open(runner.settings().device)?;
+        let asked = runner.settings().memory.map_or(f64::INFINITY, |bytes| bytes as f64);
+        let shared = if card.specs.shares_memory { runner.memory_budget() } else { asked };
+        Ok(Self {
+            card,
+            runner,
+            budget: (card.specs.free_bytes - DRIVER_BYTES).min(shared).max(0.0),
+        })
+    }
+
+    /// A plan, or else the card's memory that it would need.
+    pub fn offer(&self, sweep: Sweep, items: &Items) -> std::result::Result<Plan, f64> {
+        let (Engine::Residue32 | Engine::Residue16, Items::Residues(moduli)) =
+            (sweep.engine, items)
+        else {
+            return Err(f64::INFINITY);
+        };
+        if shape::tune("GC_LANE", sweep.engine.lane_bytes()) != sweep.engine.lane_bytes() {
+            return Err(f64::INFINITY);
+        }
+        let (specs, survey) =
+            (&self.card.specs, Survey::new(&sweep, Shape::new(sweep.engine.lane_bytes())));
+        if survey.least_bytes() > self.budget || survey.largest_buffer() > specs.largest_buffer {
+            return Err(survey.least_bytes());
+        }
+        let allowance = allowance(&survey, self.budget);
+        let passes = moduli.len() as f64;
+        let compilations =
+            if allowance.kept_steps as f64 >= survey.different_steps { 1.0 } else { passes };
+        let gpu = GpuForecast {
+            name: specs.name.clone(),
+            bytes: survey.layer_bytes()
+                + survey.all_table_bytes.min(allowance.kept_steps as f64 * survey.table_bytes),
+            seconds: STARTING_SECONDS + passes * survey.seconds(specs.bytes_per_second),
+        };
+        let shared_bytes = if specs.shares_memory { gpu.bytes } else { 0.0 };
+        let forecast = Forecast {
+            bytes: HOST_DRIVER_BYTES
+                + survey.host_bytes(&sweep, self.runner.threads())
+                + shared_bytes,
+            core_seconds: compilations * survey.compiling_seconds(),
+        };
+        let (job, moduli) = (Job { card: self.card, sweep, allowance }, moduli.clone());
+        let mut plan = Plan::new(Transfer::NAME, items.clone(), forecast, move |item, context| {
+            job.run(moduli[item], context)
+        });
+        plan.gpu = Some(gpu);
+        Ok(plan)
+    }
+
+    /// The refusal of a count that needs `bytes` of the card.
+    pub fn refusal(&self, bytes: f64) -> Error {
+        self.card.out_of_memory(bytes, self.budget)
+    }
+}
+
+/// Tables take what the layers leave, so that later passes need not make them again.
+fn allowance(survey: &Survey, budget: f64) -> Allowance {
+    let room = (budget - survey.layer_bytes()) / survey.table_bytes.max(1.0);
+    Allowance {
+        budget,
+        layer_tiles: survey.layer_tiles.map(|tiles| tiles as usize),
+        scratch_tiles: survey.scratch_tiles as usize,
+        kept_steps: (room as usize).clamp(KEPT_STEPS, MOST_KEPT_STEPS),
+    }
+}
+
+/// A sweep, to be run for each modulus.
+struct Job {
+    card: &'static Card,
+    sweep: Sweep,
+    allowance: Allowance,
+}
+
+impl Job {
+    fn run(&self, modulus: u64, context: &Context) -> Result<Counts> {
+        let mut shop = match LEFT_OVER.lock().unwrap().take() {
+            Some((route, shop)) if Arc::ptr_eq(&route, &self.sweep.route) => Some(shop),
+            _ => None,
+        };
+        if shop.is_none() {
+            self.try_card(modulus, &context.aside())?;
+        }
+        let mut shop = shop.take().unwrap_or_else(|| self.workshop(self.allowance));
+        let counts =
+            self.sweep.run_on(&mut GpuSweeper::new(&mut shop, modulus, context)?, context)?;
+        *LEFT_OVER.lock().unwrap() = Some((self.sweep.route.clone(), shop));
+        Ok(counts)
+    }
+
+    fn workshop(&self, allowance: Allowance) -> Workshop {
+        Workshop::new(self.card, Shape::new(self.sweep.engine.lane_bytes()), allowance)
+    }
+
+    /// Fails unless the card agrees with the processor on a small board.
+    fn try_card(&self, modulus: u64, context: &Context) -> Result<()> {
+        let board = Board::from_fn(8, 9, |cell| cell != Cell::new(2, 3));
+        let problem = Problem::new(board, Vec::new(), 2).expect("it has paths");
+        let route = Arc::new(Route::new(&problem, Symmetry::IDENTITY, 4));
+        let sweep = Sweep {
+            route,
+            goal: Goal::Count(Tally::Total),
+            meeting: Meeting::Halfway,
+            ..self.sweep
+        };
+        let survey = Survey::new(&sweep, Shape::new(sweep.engine.lane_bytes()));
+        let mut shop = self.workshop(allowance(&survey, self.allowance.budget));
+        let counts = sweep.run_on(&mut GpuSweeper::new(&mut shop, modulus, context)?, context)?;
+        if counts != sweep.run(modulus, context)? {
+            return Err(self.card.failure("it miscounts a small board"));
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Job {
+    fn drop(&mut self) {
+        let is_ours = |(route, _): &mut (Arc<Route>, _)| Arc::ptr_eq(route, &self.sweep.route);
+        if LEFT_OVER.lock().unwrap().take_if(is_ours).is_some() {
+            // The count is over, so a card that fails now does no harm.
+            let _ = self.card.call(|driver| driver.release());
+        }
+    }
+}

@@ -1,0 +1,253 @@
+//! Sweeps on a card, modulo one number.
+
+use std::io::{self, Read, Write};
+use std::sync::Arc;
+
+use bytemuck::{cast_slice_mut, pod_collect_to_vec};
+use cubecl::server::Handle;
+use num_bigint::BigUint;
+
+use super::card::Card;
+use super::driver::{LOOPING_CUBES, Setting, Work};
+use super::products;
+use super::shape::{Order, Shape};
+use super::table::{Batches, Table};
+use crate::Result;
+use crate::paths::transfer::course::{Course, Cut, HalfRow, LEFT, RIGHT};
+use crate::paths::transfer::layout::Layout;
+use crate::paths::transfer::state::State;
+use crate::paths::transfer::steps::{Passage, Steps};
+use crate::paths::transfer::sweeper::Sweeper;
+use crate::run::Context;
+
+/// A layer is saved in pieces of this size, so the host need not hold it.
+const PIECE_BYTES: u64 = 1 << 26;
+
+/// How a sweep may use the card's memory.
+#[derive(Debug, Clone, Copy)]
+pub struct Allowance {
+    pub budget: f64,
+    /// The tiles of the largest layer before a step on each side. Buffers of one size are reused.
+    pub layer_tiles: [usize; 2],
+    pub scratch_tiles: usize,
+    /// The number of steps whose tables stay on the card.
+    pub kept_steps: usize,
+}
+
+/// What one pass leaves on the card for the next.
+pub struct Workshop {
+    card: &'static Card,
+    shape: Shape,
+    allowance: Allowance,
+    steps: Steps<(Handle, Batches)>,
+    /// Buffers of layers, by the side that changes next. Those that no layer shares are free.
+    buffers: [Vec<Arc<Handle>>; 2],
+    scratch: Vec<Handle>,
+}
+
+/// The counts on one cut. A step leaves them as they are, so a clone shares them.
+#[derive(Clone)]
+pub struct Layer {
+    layout: Arc<Layout>,
+    /// The side that the next step changes.
+    side: usize,
+    tiles: Arc<Handle>,
+}
+
+impl Workshop {
+    pub fn new(card: &'static Card, shape: Shape, allowance: Allowance) -> Self {
+        let steps = Steps::new(shape.side(), allowance.kept_steps);
+        Self { card, shape, allowance, steps, buffers: Default::default(), scratch: Vec::new() }
+    }
+
+    fn empty(&self, bytes: usize) -> Result<Handle> {
+        self.card.allocate(bytes.max(4), None, self.allowance.budget)
+    }
+
+    fn upload(&self, words: Vec<u32>) -> Result<Handle> {
+        upload(self.card, words, self.allowance.budget)
+    }
+
+    /// A free buffer for a layer of `tiles` before a step on `side`.
+    fn buffer(&mut self, side: usize, tiles: usize) -> Result<Arc<Handle>> {
+        let bytes = tiles.max(self.allowance.layer_tiles[side]) * self.shape.tile_bytes();
+        let is_free = |buffer: &Arc<Handle>| Arc::strong_count(buffer) == 1;
+        self.buffers[side].retain(|buffer| !is_free(buffer) || buffer.size() >= bytes as u64);
+        if let Some(buffer) = self.buffers[side].iter().find(|buffer| is_free(buffer)) {
+            return Ok(buffer.clone());
+        }
+        let buffer = Arc::new(self.empty(bytes)?);
+        self.buffers[side].push(buffer.clone());
+        Ok(buffer)
+    }
+
+    fn widen_scratch(&mut self, tiles: usize) -> Result<()> {
+        let bytes = tiles * self.shape.tile_bytes();
+        if self.scratch.first().is_none_or(|scratch| scratch.size() < bytes as u64) {
+            self.scratch.clear();
+            self.scratch = vec![self.empty(bytes)?, self.empty(bytes)?];
+        }
+        Ok(())
+    }
+}
+
+fn upload(card: &Card, mut words: Vec<u32>, budget: f64) -> Result<Handle> {
+    words.resize(words.len().max(1), 0);
+    card.allocate(4 * words.len(), Some(words), budget)
+}
+
+pub struct GpuSweeper<'a> {
+    shop: &'a mut Workshop,
+    setting: Setting,
+    /// The launches so far, which the card's receipts must match.
+    launches: u32,
+    context: &'a Context<'a>,
+}
+
+impl<'a> GpuSweeper<'a> {
+    pub fn new(shop: &'a mut Workshop, modulus: u64, context: &'a Context<'a>) -> Result<Self> {
+        assert!((2..=1 << (shop.shape.lane_bits() - 1)).contains(&modulus));
+        let setting =
+            Setting { shape: shop.shape, modulus: modulus as u32, receipts: shop.upload(vec![0])? };
+        Ok(Self { shop, setting, launches: 0, context })
+    }
+
+    fn launch(&mut self, work: Work, table: &Handle) -> Result<()> {
+        self.launches = self.launches.wrapping_add(1);
+        self.shop.card.call(|driver| {
+            driver.launch(work, table, &self.setting);
+            Ok(())
+        })
+    }
+
+    /// The words of `buffer`, provided that all the work before has run.
+    fn download(&self, buffer: Handle) -> Result<Vec<u32>> {
+        let card = self.shop.card;
+        let read = |buffer| {
+            card.call(|driver| driver.read(buffer)).map(|bytes| pod_collect_to_vec(&bytes[..]))
+        };
+        let words = read(buffer)?;
+        if read(self.setting.receipts.clone())? != [self.launches] {
+            return Err(card.failure("it did not run all of its work"));
+        }
+        Ok(words)
+    }
+
+    fn residue(&self, terms: impl Iterator<Item = u32>) -> BigUint {
+        (terms.map(u64::from).sum::<u64>() % u64::from(self.setting.modulus)).into()
+    }
+
+    /// A layer between two rows, which `fill` writes.
+    fn layer(
+        &mut self,
+        cut: &Cut,
+        fill: impl FnOnce(&mut [u32]) -> io::Result<()>,
+    ) -> io::Result<Layer> {
+        let layout = Arc::new(self.shop.steps.layouts.of(cut));
+        let length = layout.tiles() as usize * self.shop.shape.tile_words();
+        self.context
+            .runner()
+            .require_memory("a saved layer", 4.0 * length as f64)
+            .map_err(io::Error::other)?;
+        let mut words = vec![0; length];
+        fill(&mut words)?;
+        let tiles = Arc::new(self.shop.upload(words).map_err(io::Error::other)?);
+        Ok(Layer { layout, side: LEFT, tiles })
+    }
+}
+
+impl Sweeper for GpuSweeper<'_> {
+    type Layer = Layer;
+
+    fn label(&self) -> String {
+        let Setting { shape, modulus, .. } = self.setting;
+        format!("modulo {modulus}, gpu u{}le in tiles of {}", shape.lane_bits(), shape.side())
+    }
+
+    fn start(&mut self, course: &Course) -> Result<Layer> {
+        let layout = Arc::new(self.shop.steps.layouts.of(&course.cut_below(0)));
+        let mut words = vec![0; layout.tiles() as usize * self.shop.shape.tile_words()];
+        words[0] = 1;
+        Ok(Layer { layout, side: LEFT, tiles: Arc::new(self.shop.upload(words)?) })
+    }
+
+    fn cross_half(&mut self, layer: Layer, half_row: HalfRow) -> Result<Layer> {
+        let (card, Allowance { budget, scratch_tiles, .. }) = (self.shop.card, self.shop.allowance);
+        let compile = |passage: Passage| {
+            let Table { words, batches } = Table::new(&passage, scratch_tiles)?;
+            Ok((upload(card, words, budget)?, batches))
+        };
+        let step = self.shop.steps.step(half_row, &layer.layout, compile)?;
+        let ((table, batches), side) = (&step.code, 1 - step.side);
+        let tiles = self.shop.buffer(side, step.after.tiles() as usize)?;
+        self.shop.widen_scratch(batches.scratch_tiles)?;
+        let scratch = self.shop.scratch.clone();
+
+        // The queue is kept short, so that progress is true and a cancelled count stops.
+        card.call(|driver| driver.wait())?;
+        self.context.check_cancelled()?;
+        self.context.visited(step.after.states() as u64);
+        for stages in &batches.launches {
+            for (stage, &launch) in stages.iter().enumerate() {
+                let turns = stage + 1 == stages.len();
+                let source = if stage == 0 { &layer.tiles } else { &scratch[1 - stage % 2] };
+                let target = if turns { &tiles } else { &scratch[stage % 2] };
+                self.launch(Work::Gather { source, target, launch, turns }, table)?;
+            }
+        }
+        Ok(Layer { layout: step.after.clone(), side, tiles })
+    }
+
+    fn meet(&mut self, course: &Course, layers: [&Layer; 2]) -> Result<BigUint> {
+        let (words, count) = products::table(&course.problem, layers.map(|layer| &*layer.layout));
+        let (table, sums) = (
+            self.shop.upload(words)?,
+            self.shop.empty(4 * LOOPING_CUBES * self.shop.shape.threads)?,
+        );
+        self.launch(
+            Work::Multiply { layers: layers.map(|layer| &*layer.tiles), sums: &sums, count },
+            &table,
+        )?;
+        Ok(self.residue(self.download(sums)?.into_iter()))
+    }
+
+    fn sum(&mut self, layer: &Layer, states: impl Iterator<Item = State>) -> Result<BigUint> {
+        let (order, side) = (Order::new(&layer.layout, 1 - layer.side), self.shop.shape.side());
+        let address = |state: State| {
+            let (block, ranks) = state.locate(&layer.layout)?;
+            let place = ranks[layer.side] % side * side + ranks[RIGHT - layer.side] % side;
+            Some((
+                [order.tile(block, ranks.map(|rank| rank / side)) as u32, place as u32],
+                state.negative,
+            ))
+        };
+        let (addresses, signs): (Vec<_>, Vec<_>) = states.filter_map(address).unzip();
+        let (table, picked) =
+            (self.shop.upload(addresses.into_flattened())?, self.shop.empty(4 * signs.len())?);
+        self.launch(
+            Work::Pick { layer: &layer.tiles, picked: &picked, count: signs.len() as u32 },
+            &table,
+        )?;
+        let signed =
+            |(value, negative)| if negative { self.setting.modulus - value } else { value };
+        Ok(self.residue(self.download(picked)?.into_iter().zip(signs).map(signed)))
+    }
+
+    fn bytes(&self, layer: &Layer) -> usize {
+        layer.layout.tiles() as usize * self.shop.shape.tile_bytes()
+    }
+
+    fn write(&self, layer: &Layer, file: &mut dyn Write) -> io::Result<()> {
+        let (bytes, size) = (self.bytes(layer) as u64, layer.tiles.size());
+        (0..bytes).step_by(PIECE_BYTES as usize).try_for_each(|start| {
+            let piece = Handle::clone(&layer.tiles)
+                .offset_start(start)
+                .offset_end(size - bytes.min(start + PIECE_BYTES));
+            file.write_all(bytemuck::cast_slice(&self.download(piece).map_err(io::Error::other)?))
+        })
+    }
+
+    fn read(&mut self, cut: &Cut, file: &mut dyn Read) -> io::Result<Layer> {
+        self.layer(cut, |words| file.read_exact(cast_slice_mut(words)))
+    }
+}
