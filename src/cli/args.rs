@@ -7,24 +7,16 @@ use clap::{Args, Parser, Subcommand};
 use gridcount::BigUint;
 use gridcount::board::{Format, Moves, Wrap};
 use gridcount::paths::Method;
-use gridcount::run::{Bytes, Device, Shard};
+use gridcount::run::{Bytes, Device, InstructionSet, Shard};
+
+use super::manual;
 
 const MAX_INDEX: u64 = 1_000_000;
 const MAX_SAMPLES: u64 = 10_000_000;
 
-const EXAMPLES: &str = "\
-Examples:
-  gridcount paths 12                          directed paths on 12×12
-  gridcount paths 9x11 --start 0,0 --end 8,10
-  gridcount cycles board.txt --mod 1000000007
-  gridcount cycles 6 --moves knight
-  gridcount queens 16 --unique
-  gridcount paths 10 --sample 1 --show
-  gridcount sequence A120443 --to 16";
-
-/// Exact counts of Hamiltonian paths and cycles, and of non-attacking queens and rooks.
+/// Exact counts of Hamiltonian paths and cycles, and of non-attacking chess pieces.
 #[derive(Parser)]
-#[command(version, after_help = EXAMPLES)]
+#[command(version, after_help = manual::examples(None))]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -35,21 +27,41 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Count Hamiltonian paths; a path and its reverse differ
+    #[command(after_help = manual::examples(Some("paths")))]
     Paths(PathsArgs),
     /// Count undirected Hamiltonian cycles
+    #[command(after_help = manual::examples(Some("cycles")))]
     Cycles(CyclesArgs),
     /// Count placements of n non-attacking queens on n×n, or find the heaviest
+    #[command(after_help = manual::examples(Some("queens")))]
     Queens(QueensArgs),
     /// Count placements of k non-attacking rooks, for every k
+    #[command(after_help = manual::examples(Some("rooks")))]
     Rooks(RooksArgs),
     /// Compute an OEIS sequence as a b-file, or list the sequences
+    #[command(after_help = manual::examples(Some("sequence")))]
     Sequence(SequenceArgs),
     /// Recompute published values, and check the methods against each other
+    #[command(after_help = manual::examples(Some("verify")))]
     Verify(MachineArgs),
     /// Count paths by each method, and tabulate count, time and memory
+    #[command(after_help = manual::examples(Some("compare")))]
     Compare(CompareArgs),
     /// Add up the results of --shard
+    #[command(after_help = manual::examples(Some("merge")))]
     Merge(MergeArgs),
+    /// Print a shell's completion script
+    #[command(after_help = manual::examples(Some("completions")))]
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
+    /// Write the man pages
+    #[command(after_help = manual::examples(Some("man")))]
+    Man {
+        /// The folder for a page on each command [default: print the main page]
+        folder: Option<PathBuf>,
+    },
 }
 
 #[derive(Args, Clone, Copy)]
@@ -229,6 +241,9 @@ pub struct MachineArgs {
     /// The most memory to use, such as 4GB [default: 90% of what is available]
     #[arg(long, value_name = "SIZE")]
     pub memory: Option<Bytes>,
+    /// The vector instructions: avx512, avx2, sse4.2 or baseline [default: the widest there is]
+    #[arg(long, value_name = "SET")]
+    pub instructions: Option<InstructionSet>,
     /// Where to count
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub device: Device,

@@ -39,7 +39,8 @@ fn answer(session: &Session, path: &Path, args: &CountArgs) -> Result<()> {
         .map_err(|error| error.about(&boards::name(path)))?;
 
     let seconds = started.elapsed().as_secs_f64();
-    let stats = Stats { seconds, resumed: false, visited: best.nodes, item_seconds: vec![seconds] };
+    let stats =
+        Stats { seconds, visited: best.nodes, item_seconds: vec![seconds], ..Stats::default() };
     let problem = json!({ "command": "queens", "board": board, "max_weight": true, "holes_stop_attacks": false });
     let title = summary(&problem);
     let how = session.account(&title, "branch and bound", &stats);

@@ -8,6 +8,7 @@ mod console;
 mod count;
 mod failure;
 mod heaviest;
+mod manual;
 mod merge;
 mod pictures;
 mod progress;
@@ -60,5 +61,7 @@ fn run(command: &Command, output: OutputArgs) -> failure::Result<()> {
         Command::Verify(ref args) => verify::run(args, output),
         Command::Compare(ref args) => compare::run(args, output),
         Command::Merge(ref args) => merge::run(args, output),
+        Command::Completions { shell } => manual::completions(shell, output),
+        Command::Man { ref folder } => manual::man(folder.as_deref(), output),
     }
 }

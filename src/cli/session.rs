@@ -81,6 +81,7 @@ impl Session {
         let runner = Runner::new(Settings {
             threads: machine.threads,
             memory: machine.memory.map(|bytes| bytes.0 as u64),
+            instructions: machine.instructions.unwrap_or_default(),
             device: machine.device,
             observer: Some(progress.clone()),
             cancel: signals::cancel_flag(),

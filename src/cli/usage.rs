@@ -60,7 +60,14 @@ pub fn statistics(stats: &Stats) -> Figures {
         Seconds(median),
         Seconds(longest)
     ));
-    let item_seconds = json!({ "shortest": shortest, "median": median, "longest": longest, "total": times.iter().sum::<f64>() });
+    let item_seconds = json!({
+        "shortest": shortest,
+        "median": median,
+        "longest": longest,
+        "total": times.iter().sum::<f64>(),
+        "each": stats.item_seconds,
+        "spans": stats.item_spans,
+    });
     let json = json!({ "peak_memory_bytes": peak, "visited": stats.visited, "work_items": times.len(), "item_seconds": item_seconds });
     Figures { lines, json: json!({ "stats": json }) }
 }

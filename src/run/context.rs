@@ -2,6 +2,9 @@
 
 use std::io::{self, Read, Write};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+use rayon::prelude::*;
 
 use super::Runner;
 use super::checkpoint::Checkpoint;
@@ -25,6 +28,8 @@ pub struct Context<'a> {
     /// The part of the whole count that this item covers.
     span: std::ops::Range<f64>,
     visited: AtomicU64,
+    /// The time in [`Self::share`] that idle threads could have saved.
+    shared_nanoseconds: AtomicU64,
     checkpoint: Option<&'a Checkpoint<'a>>,
 }
 
@@ -34,7 +39,7 @@ impl<'a> Context<'a> {
         span: std::ops::Range<f64>,
         checkpoint: Option<&'a Checkpoint<'a>>,
     ) -> Self {
-        Self { runner, span, visited: AtomicU64::new(0), checkpoint }
+        Self { runner, span, visited: 0.into(), shared_nanoseconds: 0.into(), checkpoint }
     }
 
     /// The runner, which knows the memory budget and the instruction set.
@@ -68,6 +73,25 @@ impl<'a> Context<'a> {
         self.visited.fetch_add(count, Relaxed);
     }
 
+    /// Does the parts of a search item, on other threads too if they have run out of items.
+    pub fn share<T: Send, R: Send>(
+        &self,
+        parts: impl IndexedParallelIterator<Item = T>,
+        work: impl Fn(T) -> Result<R> + Sync + Send,
+    ) -> Result<Vec<R>> {
+        let (started, longest) = (Instant::now(), AtomicU64::new(0));
+        let timed = |part| {
+            let started = Instant::now();
+            let result = self.check_cancelled().and_then(|()| work(part));
+            longest.fetch_max(started.elapsed().as_nanos() as u64, Relaxed);
+            result
+        };
+        let results = parts.with_max_len(1).map(timed).collect();
+        let saved = (started.elapsed().as_nanos() as u64).saturating_sub(longest.into_inner());
+        self.shared_nanoseconds.fetch_add(saved, Relaxed);
+        results
+    }
+
     /// Offers a sweep's state for saving, which is done if time and disk allow. `label` names all
     /// that the state depends on besides the problem, and `bytes` tells roughly its size.
     pub fn offer_state(
@@ -92,6 +116,10 @@ impl<'a> Context<'a> {
 
     pub(super) fn checkpoint(&self) -> Option<&Checkpoint<'a>> {
         self.checkpoint
+    }
+
+    pub(super) fn shared_seconds(&self) -> f64 {
+        self.shared_nanoseconds.load(Relaxed) as f64 / 1e9
     }
 
     pub(super) fn total_visited(&self) -> u64 {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Instant;
 
 use num_bigint::BigUint;
@@ -40,6 +41,8 @@ pub struct Stats {
     pub visited: u64,
     /// The wall-clock time of each work item, in the order they finished.
     pub item_seconds: Vec<f64>,
+    /// For each search item, the time that it would take with any number of idle threads to help.
+    pub item_spans: Vec<f64>,
 }
 
 impl Runner {
@@ -190,10 +193,7 @@ impl<'a> Execution<'a> {
         self.runner.tell(|observer| observer.progress(self.fraction(done)));
 
         let result = self.runner.install(|_| match self.plan.items {
-            Items::Search(_) => pending
-                .par_iter()
-                .with_max_len(1)
-                .try_for_each(|&position| self.item(position, None)),
+            Items::Search(_) => self.search(&pending),
             _ => self.sweep_in_turn(&pending, done),
         });
 
@@ -214,6 +214,20 @@ impl<'a> Execution<'a> {
     fn fraction(&self, done: usize) -> f64 {
         let share = done as f64 / self.items.len().max(1) as f64;
         self.span.start + share * (self.span.end - self.span.start)
+    }
+
+    /// Each thread takes the next item. One that finds none left helps with what the others share,
+    /// and as it begins no item meanwhile, no more are ever in memory than there are threads.
+    fn search(&self, pending: &[usize]) -> Result<()> {
+        let next = AtomicUsize::new(0);
+        let take = || pending.get(next.fetch_add(1, Relaxed));
+        let lanes = (0..self.runner.threads().min(pending.len())).into_par_iter().with_max_len(1);
+        lanes.try_for_each(|_| {
+            let result =
+                std::iter::from_fn(take).try_for_each(|&position| self.item(position, None));
+            next.store(pending.len(), Relaxed);
+            result
+        })
     }
 
     fn sweep_in_turn(&self, pending: &[usize], done: usize) -> Result<()> {
@@ -245,6 +259,7 @@ impl<'a> Execution<'a> {
         tally.done += 1;
         tally.stats.visited = tally.stats.visited.saturating_add(context.total_visited());
         tally.stats.item_seconds.push(seconds);
+        tally.stats.item_spans.extend((!is_sweep).then(|| seconds - context.shared_seconds()));
         checkpoint
             .iter()
             .for_each(|checkpoint| checkpoint.offer_finished(&tally.finished, is_sweep));

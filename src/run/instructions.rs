@@ -1,8 +1,11 @@
 //! The vector instructions that the kernels use.
 
 use std::fmt;
+use std::str::FromStr;
 
 use fearless_simd::Level;
+
+use crate::Error;
 
 /// An instruction set that this processor has.
 #[derive(Debug, Clone, Copy)]
@@ -33,6 +36,18 @@ impl InstructionSet {
 impl Default for InstructionSet {
     fn default() -> Self {
         Self::available()[0]
+    }
+}
+
+impl FromStr for InstructionSet {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let sets = Self::available();
+        sets.iter().copied().find(|set| set.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
+            let names: Vec<_> = sets.iter().map(|set| set.name).collect();
+            Error::Input(format!("this processor has {}", names.join(", ")))
+        })
     }
 }
 

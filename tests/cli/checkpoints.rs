@@ -78,6 +78,21 @@ fn a_stopped_count_resumes_on_other_threads_and_then_removes_its_files() {
 }
 
 #[test]
+#[cfg(feature = "gpu")]
+fn a_gpu_resumes_from_its_layer_and_shares_residues_with_the_processor() {
+    let line = "paths 6x3000 --mod 1000000007";
+    let on_card = format!("{line} --device vulkan");
+    let (folder, _) = stopped((&on_card, "sweep"), "INT");
+    let resumed = finish(&on_card, folder.path());
+    assert!(resumed.err.contains("resuming"), "{resumed:?}");
+    assert_eq!(resumed.text(), run(line, &[]).text());
+
+    let resumed = finish("paths 12 --shard 0/1 --device vulkan", stored("residues").path());
+    assert!(resumed.err.contains("resuming"), "{resumed:?}");
+    assert_eq!(resumed.text(), run("paths 12 --shard 0/1", &[]).text());
+}
+
+#[test]
 fn repeated_kills_at_any_moment_give_the_right_count() {
     let folder = TempDir::new().unwrap();
     for round in 1.. {

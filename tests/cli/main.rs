@@ -5,4 +5,7 @@ mod binary;
 #[cfg(unix)]
 mod checkpoints;
 mod commands;
+#[cfg(unix)]
+mod docs;
+mod gpu;
 mod shards;

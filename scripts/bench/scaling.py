@@ -1,0 +1,106 @@
+"""How time and memory grow with the board, and how work divides among threads."""
+
+import heapq
+import itertools
+import os
+import statistics
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .timing import Bench, Row, on
+
+METHODS = ["dfs", "subset", "frontier", "transfer"]
+WORKERS = [2**power for power in range(11)]
+
+
+def sizes(bench: Bench) -> Iterator[Row]:
+    """Paths on 3×3, 3×4, 4×4 and so on, for as long as each method is forecast to be quick."""
+    most_seconds = 0.3 if bench.quick else 6.0
+    for method in METHODS:
+        for step in itertools.count(6):
+            board = f"{step // 2}x{step - step // 2}"
+            command = on(1, f"paths {board} --method {method}")
+            forecast = bench.answers(f"{command} --dry-run")
+            if not forecast or forecast[0]["seconds"] > most_seconds:
+                break
+            (answer,) = bench.answers(f"{command} --stats")
+            yield {
+                "method": method,
+                "board": board,
+                "cells": step // 2 * (step - step // 2),
+                "seconds": bench.ours(command).seconds,
+                "megabytes": (answer["stats"]["peak_memory_bytes"] or 0) / 1e6,
+            }
+
+
+def threads(bench: Bench) -> Iterator[Row]:
+    cores = len(os.sched_getaffinity(0))
+    counts = sorted({count for count in WORKERS if count < cores} | {cores})
+    quick = ["paths 7 --method dfs", "paths 15", "cycles 8 --wrap torus", "queens 17"]
+    full = ["paths 7x8 --method dfs", "paths 17", "cycles 8 --wrap torus", "queens 19"]
+    for job in quick if bench.quick else full:
+        for count in counts:
+            seconds = bench.ours(on(count, job)).seconds
+            speed_up = bench.ours(on(1, job)).seconds / seconds
+            yield {"job": job, "threads": count, "seconds": seconds, "speed_up": speed_up}
+
+
+@dataclass(frozen=True)
+class Items:
+    """A search's work items in order: their times, and the parts that no idle thread can share."""
+
+    job: str
+    seconds: list[float]
+    spans: list[float]
+
+    def makespan(self, workers: int) -> float:
+        """Workers take items in order. Once none is left, the idle ones share what can be shared,
+        which by Brent's bound takes at most the work left over the workers, plus its longest span.
+        """
+        running: list[tuple[float, float]] = []
+        now = 0.0
+        for seconds, span in zip(self.seconds, self.spans, strict=True):
+            if len(running) == workers:
+                now, _ = heapq.heappop(running)
+            heapq.heappush(running, (now + seconds, span / seconds if seconds else 1.0))
+        left = [(end - now, serial) for end, serial in running]
+        shared = sum(rest for rest, _ in left) / workers + max(
+            rest * serial for rest, serial in left
+        )
+        return now + min(shared, max(rest for rest, _ in left))
+
+    def shard_makespan(self, shards: int) -> float:
+        """Shards are dealt items in turn, and each has one thread."""
+        return max(sum(self.seconds[shard::shards]) for shard in range(shards))
+
+
+def work_items(bench: Bench) -> list[Items]:
+    quick = ["paths 7 --method dfs", "queens 18"]
+    full = ["paths 7x8 --method dfs", "queens 20", "pieces 5x5x5 Q"]
+    times = {
+        job: bench.answers(on(1, f"{job} --stats"))[0]["stats"]["item_seconds"]
+        for job in (quick if bench.quick else full)
+    }
+    return [Items(job, times["each"], times["spans"]) for job, times in times.items()]
+
+
+def balance(jobs: list[Items]) -> Iterator[Row]:
+    for items in jobs:
+        yield {
+            "job": items.job,
+            "items": len(items.seconds),
+            "total_seconds": sum(items.seconds),
+            "median_seconds": statistics.median(items.seconds),
+            "longest_seconds": max(items.seconds),
+            "longest_span_seconds": max(items.spans),
+        }
+
+
+def projection(jobs: list[Items]) -> Iterator[Row]:
+    for items, workers in itertools.product(jobs, WORKERS):
+        yield {
+            "job": items.job,
+            "workers": workers,
+            "projected_threads": sum(items.seconds) / items.makespan(workers),
+            "projected_shards": sum(items.seconds) / items.shard_makespan(workers),
+        }

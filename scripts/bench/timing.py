@@ -1,0 +1,96 @@
+"""Runs and times whole processes."""
+
+import importlib.util
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+GRIDCOUNT = "gridcount"
+MOST_RUNS = 101
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Timing:
+    """The median time of a command, its peak memory, and what it printed."""
+
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def on(threads: int, command: str) -> str:
+    return f"{GRIDCOUNT} {command} --threads {threads}"
+
+
+def run_once(words: list[str]) -> Timing:
+    started = time.perf_counter()
+    sink = subprocess.DEVNULL if "--list" in words else subprocess.PIPE
+    with subprocess.Popen(words, stdout=sink, text=True) as process:
+        output = process.stdout.read() if process.stdout else ""
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{' '.join(words)} failed")
+    return Timing(time.perf_counter() - started, usage.ru_maxrss * 1024 / 1e6, output)
+
+
+@dataclass
+class Bench:
+    """The programs to time. A command is repeated until it has run for `enough_seconds`."""
+
+    binary: Path
+    peers: Path | None
+    quick: bool
+    known: dict[str, Timing | None] = field(default_factory=dict)
+
+    def words(self, command: str) -> list[str] | None:
+        """None if the command is of a peer that is not there."""
+        name, *arguments = command.split()
+        if name == GRIDCOUNT:
+            return [str(self.binary), *arguments, "--fresh", "--quiet"]
+        if name == "graphillion" and importlib.util.find_spec(name):
+            return [
+                sys.executable,
+                str(Path(__file__).with_name("graphillion_paths.py")),
+                *arguments,
+            ]
+        if self.peers and (self.peers / name).exists():
+            return [str(self.peers / name), *arguments]
+        return None
+
+    def repeat(self, words: list[str]) -> Timing:
+        enough_seconds = 0.2 if self.quick else 2.0
+        fewest = 3 if words[0] == str(self.binary) and not self.quick else 1
+        runs: list[Timing] = []
+        while len(runs) < fewest or (
+            len(runs) < MOST_RUNS and sum(run.seconds for run in runs) < enough_seconds
+        ):
+            runs.append(run_once(words))
+        seconds = statistics.median(run.seconds for run in runs)
+        return Timing(seconds, max(run.megabytes for run in runs), runs[0].output)
+
+    def peer(self, command: str) -> Timing | None:
+        if command not in self.known:
+            words = self.words(command)
+            self.known[command] = self.repeat(words) if words else None
+        return self.known[command]
+
+    def ours(self, command: str) -> Timing:
+        timing = self.peer(command)
+        assert timing is not None
+        return timing
+
+    def answers(self, command: str) -> list[Row]:
+        """The JSON objects of one run; none if the job is refused as too large."""
+        words = [*(self.words(command) or []), "--json"]
+        result = subprocess.run(words, capture_output=True, text=True, check=False)
+        if result.returncode not in (0, 3):
+            sys.exit(f"{command} failed: {result.stderr}")
+        return [json.loads(line) for line in result.stdout.splitlines()]
