@@ -183,6 +183,15 @@ fn a_doubtful_or_broken_edge_list_is_refused() {
 }
 
 #[test]
+fn a_graph_past_the_limit_is_refused_by_name() {
+    let chain: String = (0..300_000).map(|vertex| format!("{vertex} {}\n", vertex + 1)).collect();
+    let huge = Source::new("big.txt", "p edge 4294967296 0");
+    for result in [huge.dimacs(), Source::new("big.txt", &chain).edges()] {
+        assert!(matches!(result, Err(Error::TooLarge(message)) if message.starts_with("big.txt")));
+    }
+}
+
+#[test]
 fn an_endless_file_is_refused() {
     assert!(matches!(Source::read("", std::io::repeat(b'.')), Err(Error::TooLarge(_))));
 }

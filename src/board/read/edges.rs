@@ -65,7 +65,7 @@ impl Source {
                 })
             }));
         }
-        EdgeList::new(names, edges, &lines[..titles])
+        EdgeList::new(names, edges, &lines[..titles]).map_err(|error| error.about(&self.name))
     }
 
     /// The graph of a `p edge VERTICES EDGES` line and `e A B` lines. `c` starts a comment line.
@@ -88,7 +88,7 @@ impl Source {
                 self.error_at(header.words[0], "the graph must start with `p edge VERTICES EDGES`")
             );
         };
-        Graph::check_size(vertices as u128)?;
+        Graph::check_size(vertices as u128).map_err(|error| error.about(&self.name))?;
         let edge = |line: &Line| match numbers(&line.words[1..]).filter(|_| is(line, "e")) {
             Some((a, b)) if a.min(b) > 0 && a.max(b) <= vertices => Ok([a - 1, b - 1]),
             _ => Err(self.error_at(

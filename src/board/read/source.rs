@@ -11,7 +11,7 @@ pub const MAX_FILE_BYTES: u64 = 32_000_000;
 /// A named text that describes a board.
 #[derive(Debug, Clone)]
 pub struct Source {
-    name: String,
+    pub(super) name: String,
     pub(super) text: String,
 }
 
