@@ -20,6 +20,7 @@
 pub mod board;
 pub mod draw;
 mod error;
+pub mod moves;
 mod number;
 pub mod paths;
 pub mod pieces;

@@ -9,6 +9,10 @@ use gridcount::board::{Format, Moves, Wrap};
 use gridcount::paths::Method;
 use gridcount::run::{Bytes, Shard};
 
+use super::estimate::EstimateArgs;
+use super::moves::MovesArgs;
+use super::pieces::PiecesArgs;
+
 const MAX_INDEX: u64 = 1_000_000;
 const MAX_SAMPLES: u64 = 10_000_000;
 
@@ -42,6 +46,10 @@ pub enum Command {
     Queens(QueensArgs),
     /// Count placements of k non-attacking rooks, for every k
     Rooks(RooksArgs),
+    /// Count non-attacking placements of kings, queens, rooks, bishops and knights
+    Pieces(PiecesArgs),
+    /// Find the fewest queen moves to a position, or to any where no queen attacks another
+    Moves(MovesArgs),
     /// Compute an OEIS sequence as a b-file, or list the sequences
     Sequence(SequenceArgs),
     /// Recompute published values, and check the methods against each other
@@ -162,6 +170,8 @@ pub struct CountArgs {
     #[command(flatten)]
     pub solutions: SolutionArgs,
     #[command(flatten)]
+    pub estimate: EstimateArgs,
+    #[command(flatten)]
     pub run: RunArgs,
 }
 
@@ -178,10 +188,10 @@ pub struct SolutionArgs {
     #[arg(long, value_name = "K", conflicts_with_all = COUNTS_ONLY)]
     pub limit: Option<u64>,
     /// Print K exactly uniform random solutions
-    #[arg(long, value_name = "K", value_parser = up_to(MAX_SAMPLES), conflicts_with_all = COUNTS_ONLY, conflicts_with_all = ["list", "limit"])]
+    #[arg(long, value_name = "K", group = "random", value_parser = up_to(MAX_SAMPLES), conflicts_with_all = COUNTS_ONLY, conflicts_with_all = ["list", "limit"])]
     pub sample: Option<usize>,
-    /// The same seed gives the same samples [default: a new one]
-    #[arg(long, value_name = "S", requires = "sample")]
+    /// Seeds --sample or --estimate. The same seed gives the same samples [default: a new one]
+    #[arg(long, value_name = "S", requires = "random")]
     pub seed: Option<u64>,
     /// Draw a solution, those of --list or --sample, or the --by-start heat map
     #[arg(long, conflicts_with_all = ["shard", "dry_run"])]

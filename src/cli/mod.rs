@@ -6,10 +6,13 @@ mod boards;
 mod compare;
 mod console;
 mod count;
+mod estimate;
 mod failure;
 mod heaviest;
 mod merge;
+mod moves;
 mod pictures;
+mod pieces;
 mod progress;
 mod questions;
 mod sequence;
@@ -32,6 +35,9 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: &Command, output: OutputArgs) -> failure::Result<()> {
+    if let Some(result) = estimate::run(command, output) {
+        return result;
+    }
     match *command {
         Command::Paths(PathsArgs { ref steps, ref ends, unique, by_start, method, ref count }) => {
             questions::check_method_is_used(method, &count.solutions, by_start)?;
@@ -56,6 +62,8 @@ fn run(command: &Command, output: OutputArgs) -> failure::Result<()> {
         Command::Rooks(ref args) => {
             count::each_board(&args.count, output, |input| questions::rooks(args, input))
         }
+        Command::Pieces(ref args) => pieces::run(args, output),
+        Command::Moves(ref args) => moves::run(args, output),
         Command::Sequence(ref args) => sequence::run(args, output),
         Command::Verify(ref args) => verify::run(args, output),
         Command::Compare(ref args) => compare::run(args, output),

@@ -1,6 +1,7 @@
 //! Hamiltonian paths and cycles.
 
 mod dfs;
+mod estimate;
 mod frontier;
 mod graph_problem;
 mod method;

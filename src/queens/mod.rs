@@ -13,6 +13,7 @@
 //! ```
 
 mod backtrack;
+mod estimate;
 mod heaviest;
 mod position;
 mod sample;

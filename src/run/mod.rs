@@ -6,6 +6,7 @@
 pub(crate) mod binary;
 mod checkpoint;
 mod context;
+pub mod estimate;
 mod execute;
 mod instructions;
 mod ledger;

@@ -1,0 +1,1 @@
+//! The fewest queen moves.
