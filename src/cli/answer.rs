@@ -101,6 +101,7 @@ pub fn summary(problem: &Value) -> String {
         either("max_weight", "the heaviest ", "").into(),
         problem["rooks"].as_u64().map(|rooks| format!("{rooks} ")).unwrap_or_default(),
         text("command", ""),
+        text("pieces", " "),
         if problem["colors"] == 2 { " of two colours".into() } else { String::new() },
         Origin::deserialize(problem).map(|origin| format!(" on {origin}")).unwrap_or_default(),
         text("start", " from "),

@@ -3,7 +3,7 @@
 use gridcount::board::{Board, Cell, Drawing, Graph, Lattice, Origin};
 use gridcount::draw::{Ground, Subject};
 use gridcount::paths::{Cycles, Method, Numbered, Paths, Space};
-use gridcount::pieces::Rooks;
+use gridcount::pieces::{Piece, Rooks};
 use gridcount::queens::Queens;
 use gridcount::run::{Solution, Solvable};
 use gridcount::{BigUint, Error, Result};
@@ -22,6 +22,8 @@ pub struct Posed {
 #[derive(Clone)]
 pub enum Site {
     Board(Board),
+    /// A box whose places are its cells, holes included.
+    Box(Lattice),
     Graph(Graph),
 }
 
@@ -32,9 +34,18 @@ pub enum Kind {
     Queens,
     TwoColourQueens,
     Rooks,
+    /// This many of each of [`Piece::ALL`], in that order.
+    Pieces([usize; 5]),
 }
 
-impl Site {
+/// What paths and cycles run on.
+#[derive(Clone)]
+enum Course {
+    Board(Board),
+    Graph(Graph),
+}
+
+impl Course {
     fn new(steps: &StepArgs, input: Input) -> Result<Self> {
         match input {
             Input::Graph(_) if steps.moves.is_some() || steps.wrap.is_some() => Err(Error::Input(
@@ -57,9 +68,29 @@ impl Site {
         }
     }
 
+    fn into_site(self) -> Site {
+        match self {
+            Self::Board(board) => Site::Board(board),
+            Self::Graph(graph) => Site::Graph(graph),
+        }
+    }
+}
+
+impl Site {
+    /// What a list calls a place. It is slow for a graph, whose names are best taken all at once.
+    pub fn name(&self, place: usize) -> String {
+        let cell = |board: &Board| Cell::new(place / board.cols(), place % board.cols());
+        match self {
+            Self::Board(board) => cell(board).to_string(),
+            Self::Box(lattice) => lattice.name(cell(&lattice.board)),
+            Self::Graph(graph) => graph.names().swap_remove(place),
+        }
+    }
+
     pub fn ground(&self) -> Ground<'_> {
         match self {
             Self::Board(board) => Ground::Board(board),
+            Self::Box(lattice) => Ground::Box(lattice),
             Self::Graph(graph) => Ground::Graph(graph),
         }
     }
@@ -73,8 +104,24 @@ impl Kind {
             Self::Queens => Subject::Queens(solution),
             Self::TwoColourQueens => Subject::TwoColourQueens(solution),
             Self::Rooks => Subject::Rooks(solution),
+            Self::Pieces(roster) => Subject::Pieces(in_order(roster).zip(solution).collect()),
         }
     }
+
+    /// What goes before each place of a solution of this `length`, if its pieces differ.
+    pub fn labels(self, length: usize) -> Vec<&'static str> {
+        match self {
+            Self::TwoColourQueens => [vec!["B"; length / 2], vec!["W"; length / 2]].concat(),
+            Self::Pieces(roster) if !roster.contains(&length) => {
+                in_order(roster).map(Piece::letter).collect()
+            }
+            _ => Vec::new(),
+        }
+    }
+}
+
+fn in_order(roster: [usize; 5]) -> impl Iterator<Item = Piece> {
+    Piece::ALL.into_iter().zip(roster).flat_map(|(piece, count)| std::iter::repeat_n(piece, count))
 }
 
 /// All that a question about paths takes besides its board.
@@ -91,12 +138,12 @@ pub struct PathOptions<'a> {
 pub fn paths(options: PathOptions, input: Input) -> Result<Posed> {
     let marks = input.drawing().cloned();
     marks.iter().try_for_each(|drawing| refuse_queens("paths", drawing))?;
-    let site = Site::new(options.steps, input)?;
-    let question = match site.clone() {
-        Site::Board(board) => {
+    let course = Course::new(options.steps, input)?;
+    let question = match course.clone() {
+        Course::Board(board) => {
             paths_on(options, board, marks, |_, cell| cell, |_, name| name.parse())
         }
-        Site::Graph(graph) => {
+        Course::Graph(graph) => {
             let vertex = |graph: &Graph, cell| match graph.origin() {
                 Origin::Lattice(lattice) => lattice.board.rank(cell),
                 Origin::List { .. } => unreachable!("a list of edges has no marked cells"),
@@ -104,7 +151,7 @@ pub fn paths(options: PathOptions, input: Input) -> Result<Posed> {
             paths_on(options, graph, marks, vertex, Graph::vertex)
         }
     }?;
-    Ok(Posed { question, site, kind: Kind::Path })
+    Ok(Posed { question, site: course.into_site(), kind: Kind::Path })
 }
 
 fn paths_on<S: Space + 'static>(
@@ -155,12 +202,12 @@ pub fn cycles(args: &CyclesArgs, input: Input) -> Result<Posed> {
         refuse_queens("cycles", drawing)?;
     }
     let (unique, method, modulus) = (args.unique, args.method, args.count.modulus.clone());
-    let site = Site::new(&args.steps, input)?;
-    let question: Box<dyn Solvable> = match site.clone() {
-        Site::Board(board) => Box::new(Cycles { board, unique, method, modulus }),
-        Site::Graph(board) => Box::new(Cycles { board, unique, method, modulus }),
+    let course = Course::new(&args.steps, input)?;
+    let question: Box<dyn Solvable> = match course.clone() {
+        Course::Board(board) => Box::new(Cycles { board, unique, method, modulus }),
+        Course::Graph(board) => Box::new(Cycles { board, unique, method, modulus }),
     };
-    Ok(Posed { question, site, kind: Kind::Cycle })
+    Ok(Posed { question, site: course.into_site(), kind: Kind::Cycle })
 }
 
 /// Refuses a method that a list would not use.
@@ -209,7 +256,7 @@ fn chessboard(command: &str, input: Input) -> Result<Drawing> {
     }
 }
 
-fn refuse_ends(command: &str, drawing: &Drawing) -> Result<()> {
+pub fn refuse_ends(command: &str, drawing: &Drawing) -> Result<()> {
     if drawing.clues.is_some() {
         return Err(Error::Input(format!("--format numbered is for `paths`, not `{command}`")));
     }

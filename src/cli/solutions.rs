@@ -4,6 +4,7 @@ use std::io::{self, BufWriter, StdoutLock, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
+use gridcount::board::Lattice;
 use gridcount::draw::{MAX_GALLERY_CELLS, Subject};
 use gridcount::run::{Stats, Step};
 use serde_json::json;
@@ -13,13 +14,13 @@ use super::args::CountArgs;
 use super::console::plural;
 use super::failure::{Failure, Result};
 use super::pictures;
-use super::questions::{Kind, Posed, Site};
+use super::questions::{Posed, Site};
 use super::session::Session;
 
 /// A slow list is flushed this often, so that its reader sees each solution soon.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(50);
 /// The names of this many places are made ahead of a list.
-const MAX_NAMED_AHEAD: u128 = 1 << 16;
+const MAX_NAMED_AHEAD: usize = 1 << 16;
 
 pub fn print(session: &Session, posed: &Posed, board: &Path, args: &CountArgs) -> Result<()> {
     let (options, started) = (&args.solutions, Instant::now());
@@ -81,6 +82,8 @@ struct Printer<'a> {
     printed: u64,
     gallery: Vec<Subject>,
     names: Vec<String>,
+    /// The letter for each position of a solution, if its pieces differ.
+    labels: Vec<&'static str>,
     /// The last solution, its line, and where each of its places ends in that.
     previous: Vec<usize>,
     line: Vec<u8>,
@@ -93,10 +96,9 @@ impl<'a> Printer<'a> {
     fn new(session: &Session, posed: &'a Posed, board: &Path, args: &'a CountArgs) -> Self {
         let names = match &posed.site {
             Site::Graph(graph) => graph.names(),
-            Site::Board(board) => board
-                .cells()
-                .take(board.area().min(MAX_NAMED_AHEAD) as usize)
-                .map(|cell| cell.to_string())
+            Site::Board(board) | Site::Box(Lattice { board, .. }) => (0..MAX_NAMED_AHEAD)
+                .take_while(|&place| (place as u128) < board.area())
+                .map(|place| posed.site.name(place))
                 .collect(),
         };
         Self {
@@ -107,6 +109,7 @@ impl<'a> Printer<'a> {
             printed: 0,
             gallery: Vec::new(),
             names,
+            labels: Vec::new(),
             previous: Vec::new(),
             line: Vec::new(),
             ends: vec![0],
@@ -119,6 +122,9 @@ impl<'a> Printer<'a> {
     }
 
     fn print(&mut self, solution: &[usize]) -> Result<()> {
+        if self.printed == 0 {
+            self.labels = self.posed.kind.labels(solution.len());
+        }
         self.printed += 1;
         let subject = || self.posed.kind.subject(solution.to_vec());
         if self.args.solutions.svg.is_some() {
@@ -131,14 +137,17 @@ impl<'a> Printer<'a> {
         let written = if self.args.solutions.show {
             let picture = pictures::show(self.posed.site.ground(), &subject())?;
             picture.lines().try_for_each(|line| write!(self.out, "{line}{}", self.ending))
-        } else if let Some(name) = &self.json_name {
-            let words: Vec<String> =
-                (0..solution.len()).map(|position| self.word(solution, position)).collect();
-            writeln!(self.out, "{}", json!({ "solution": words, "name": name }))
         } else {
             self.spell(solution);
-            let words = self.line.strip_suffix(b" ").unwrap_or_default();
-            self.out.write_all(words).and_then(|()| self.out.write_all(self.ending.as_bytes()))
+            if let Some(name) = &self.json_name {
+                let word =
+                    |ends: &[usize]| String::from_utf8_lossy(&self.line[ends[0]..ends[1] - 1]);
+                let words: Vec<_> = self.ends.windows(2).map(word).collect();
+                writeln!(self.out, "{}", json!({ "solution": words, "name": name }))
+            } else {
+                let words = self.line.strip_suffix(b" ").unwrap_or_default();
+                self.out.write_all(words).and_then(|()| self.out.write_all(self.ending.as_bytes()))
+            }
         };
         written.map_err(Failure::Output)
     }
@@ -150,27 +159,16 @@ impl<'a> Printer<'a> {
         self.ends.truncate(same + 1);
         self.line.truncate(self.ends[same]);
         for (position, &place) in solution.iter().enumerate().skip(same) {
-            match self.names.get(place).filter(|_| self.posed.kind != Kind::TwoColourQueens) {
+            if let Some(label) = self.labels.get(position) {
+                self.line.extend(label.bytes().chain([b':']));
+            }
+            match self.names.get(place) {
                 Some(name) => self.line.extend_from_slice(name.as_bytes()),
-                None => self.line.extend(self.word(solution, position).bytes()),
+                None => self.line.extend(self.posed.site.name(place).bytes()),
             }
             self.line.push(b' ');
             self.previous.push(place);
             self.ends.push(self.line.len());
-        }
-    }
-
-    fn word(&self, solution: &[usize], position: usize) -> String {
-        let colour = match self.posed.kind {
-            Kind::TwoColourQueens if 2 * position < solution.len() => "B:",
-            Kind::TwoColourQueens => "W:",
-            _ => "",
-        };
-        match (&self.posed.site, solution[position]) {
-            (Site::Board(board), place) => {
-                format!("{colour}{},{}", place / board.cols(), place % board.cols())
-            }
-            (Site::Graph(_), vertex) => self.names[vertex].clone(),
         }
     }
 }

@@ -21,7 +21,8 @@ use num_bigint::BigUint;
 
 use self::scene::Scene;
 use self::stage::Stage;
-use crate::board::{Board, Graph};
+use crate::board::{Board, Graph, Lattice};
+use crate::pieces::Piece;
 use crate::run::Solution;
 use crate::{Error, Result};
 
@@ -45,6 +46,8 @@ pub enum Subject {
     TwoColourQueens(Solution),
     /// Rooks.
     Rooks(Solution),
+    /// Any pieces, each with its place.
+    Pieces(Vec<(Piece, usize)>),
     /// Queens on a board of weights.
     Heaviest {
         /// Where they stand.
@@ -61,6 +64,8 @@ pub enum Subject {
 pub enum Ground<'a> {
     /// A place is a cell's index.
     Board(&'a Board),
+    /// A place is the index of a cell of the stacked layers.
+    Box(&'a Lattice),
     /// A place is a vertex.
     Graph(&'a Graph),
 }

@@ -5,14 +5,15 @@ use num_bigint::BigUint;
 use super::Subject;
 use super::heat::Scale;
 use super::stage::{Shape, Stage};
+use crate::pieces::Piece;
 use crate::{Error, Result};
 
+/// What stands on a spot.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Piece {
-    Queen,
+pub enum Figure {
+    Plain(Piece),
     BlackQueen,
     WhiteQueen,
-    Rook,
 }
 
 /// Which end of a path.
@@ -35,7 +36,7 @@ impl End {
 /// Everything is by spot.
 pub enum Scene<'a> {
     Route(Route),
-    Pieces(Vec<(usize, Piece)>),
+    Pieces(Vec<(usize, Figure)>),
     Weighted { queens: Vec<usize>, weights: Vec<(usize, i64)>, total: i128 },
     Heat { counts: Vec<(usize, &'a BigUint)>, scale: Scale },
 }
@@ -69,11 +70,11 @@ impl<'a> Scene<'a> {
         let route = |solution, is_closed| {
             Ok(Self::Route(Route { spots: stage.locate(solution)?, is_closed }))
         };
-        let standing = |solution| match stage.shape {
+        let standing = |solution: &[usize]| match stage.shape {
             Shape::Cells(_) => stage.locate(solution),
             Shape::Network { .. } => Err(Error::Input("pieces need a board to stand on".into())),
         };
-        let pieces = |solution, halves: [Piece; 2]| {
+        let pieces = |solution: &[usize], halves: [Figure; 2]| {
             let spots = standing(solution)?;
             let piece = |(index, &spot)| (spot, halves[2usize * index / spots.len()]);
             Ok(Self::Pieces(spots.iter().enumerate().map(piece).collect()))
@@ -81,10 +82,15 @@ impl<'a> Scene<'a> {
         match subject {
             Subject::Path(solution) => route(solution, false),
             Subject::Cycle(solution) => route(solution, true),
-            Subject::Queens(solution) => pieces(solution, [Piece::Queen; 2]),
-            Subject::Rooks(solution) => pieces(solution, [Piece::Rook; 2]),
+            Subject::Queens(solution) => pieces(solution, [Figure::Plain(Piece::Queen); 2]),
+            Subject::Rooks(solution) => pieces(solution, [Figure::Plain(Piece::Rook); 2]),
+            Subject::Pieces(placed) => {
+                let places: Vec<usize> = placed.iter().map(|&(_, place)| place).collect();
+                let figures = placed.iter().map(|&(piece, _)| Figure::Plain(piece));
+                Ok(Self::Pieces(standing(&places)?.into_iter().zip(figures).collect()))
+            }
             Subject::TwoColourQueens(solution) => {
-                pieces(solution, [Piece::BlackQueen, Piece::WhiteQueen])
+                pieces(solution, [Figure::BlackQueen, Figure::WhiteQueen])
             }
             Subject::Heaviest { queens: solution, weights } => {
                 let queens = standing(solution)?;

@@ -20,11 +20,13 @@ pub struct Stage<'a> {
 
 impl<'a> Stage<'a> {
     pub fn new(ground: Ground<'a>) -> Result<Self> {
+        let by_index = |lattice| {
+            let stage = Self::of_cells(lattice)?;
+            Ok(Self { places: (0..stage.spots()).collect(), ..stage })
+        };
         match ground {
-            Ground::Board(board) => {
-                let stage = Self::of_cells(board.clone().into())?;
-                Ok(Self { places: (0..stage.spots()).collect(), ..stage })
-            }
+            Ground::Board(board) => by_index(board.clone().into()),
+            Ground::Box(lattice) => by_index(lattice.clone()),
             Ground::Graph(graph) => match graph.origin() {
                 Origin::Lattice(lattice) => Self::of_cells(lattice.clone()),
                 Origin::List { vertices, edges } => {

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 
 use super::escape::printable;
 use super::heat::{self, Scale};
-use super::scene::{End, Piece, Route, Scene};
+use super::scene::{End, Figure, Route, Scene};
 use super::stage::{Shape, Stage, cell_of};
 use crate::board::Lattice;
 
@@ -86,12 +86,11 @@ fn marks(stage: &Stage, scene: &Scene) -> Vec<Mark> {
     marks
 }
 
-fn piece_mark(piece: Piece) -> Mark {
-    match piece {
-        Piece::Queen => Mark::new("Q", YELLOW),
-        Piece::BlackQueen => Mark::new("B", BLUE),
-        Piece::WhiteQueen => Mark::new("W", YELLOW),
-        Piece::Rook => Mark::new("R", YELLOW),
+fn piece_mark(figure: Figure) -> Mark {
+    match figure {
+        Figure::Plain(piece) => Mark::new(piece.letter(), YELLOW),
+        Figure::BlackQueen => Mark::new("B", BLUE),
+        Figure::WhiteQueen => Mark::new("W", YELLOW),
     }
 }
 

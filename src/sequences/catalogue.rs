@@ -4,7 +4,7 @@ use super::Sequence;
 use crate::Result;
 use crate::board::{Board, Cell, Graph, Lattice, Moves, Wrap};
 use crate::paths::{Cycles, Paths, Space};
-use crate::pieces::Rooks;
+use crate::pieces::{Army, Piece, Pieces, Rooks};
 use crate::queens::Queens;
 
 macro_rules! sequence {
@@ -53,6 +53,25 @@ pub static SEQUENCES: &[Sequence] = &[
         ..Queens::new(square(n))
     }),
     sequence!("A002720", 0, "Placements of any number of rooks on n×n", |n| Rooks::new(square(n))),
+    sequence!("A018807", 0, "Placements of n² kings on 2n×2n", |n| {
+        Pieces::new(square(2 * n), Army::of(n.saturating_mul(n), Piece::King))
+    }),
+    sequence!("A063443", 0, "Placements of any number of kings on (n−1)×(n−1)", |n| {
+        any_number(Piece::King, n.saturating_sub(1))
+    }),
+    sequence!("A141243", 0, "Placements of any number of knights on n×n", |n| {
+        any_number(Piece::Knight, n)
+    }),
+    sequence!("A201862", 0, "Placements of any number of bishops on n×n", |n| {
+        any_number(Piece::Bishop, n)
+    }),
+    sequence!("A287227", 0, "Placements of any number of queens on n×n", |n| {
+        any_number(Piece::Queen, n)
+    }),
+    sequence!("A348129", 0, "Placements of k queens on n×n, by rows of 0 ≤ k ≤ n", |n| {
+        let (side, queens) = in_triangle(n);
+        Pieces::new(square(side), Army::of(queens, Piece::Queen))
+    }),
     sequence!("A165134", 1, "Directed knight's paths on n×n", |n| Paths::new(moving(
         Moves::Knight,
         n
@@ -92,6 +111,10 @@ pub static SEQUENCES: &[Sequence] = &[
         Paths::new(Graph::of(Lattice { layers: Some(n), ..Board::rectangle(n * n, n).into() })?)
     }),
 ];
+
+fn any_number(piece: Piece, side: usize) -> Pieces {
+    Pieces::new(square(side), Army::Any(piece))
+}
 
 fn moving(moves: Moves, side: usize) -> Result<Graph> {
     Graph::of(Lattice { moves, ..square(side).into() })

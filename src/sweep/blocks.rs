@@ -52,13 +52,15 @@ pub struct Blocks<S: Step> {
     inflows: Vec<Inflow>,
     shapes: Numbering<S::Shape>,
     details: Numbering<S::Detail>,
+    /// 0, 1, 2, ..., for details that are their own numbers.
+    run: Vec<S::Detail>,
     sums: (Vec<u64>, Vec<u128>, LongSums),
 }
 
 impl<S: Step> Default for Blocks<S> {
     fn default() -> Self {
-        let (links, inflows, shapes, details, sums) = Default::default();
-        Self { links, inflows, shapes, details, sums }
+        let (links, inflows, shapes, details, run, sums) = Default::default();
+        Self { links, inflows, shapes, details, run, sums }
     }
 }
 
@@ -66,7 +68,7 @@ impl<S: Step> Worker<S> for Blocks<S> {
     const TASKS_PER_THREAD: usize = 4;
 
     fn advance(&mut self, task: &Task<S>, output: &mut Output) -> Result<()> {
-        let Self { links, inflows, shapes, details, sums } = self;
+        let Self { links, inflows, shapes, details, run, sums } = self;
         let budget = &task.pool.budget;
         find_links(task, links)?;
         let mut shapes = shapes.table(links.len(), budget)?;
@@ -83,7 +85,10 @@ impl<S: Step> Worker<S> for Blocks<S> {
             inflow.entries += link.len as usize;
         }
 
-        let mut merger = Merger { task, links, details, output };
+        let detail_count = task.step.detail_count().unwrap_or(0);
+        budget.reserve(run, detail_count.saturating_sub(run.len()))?;
+        run.extend((run.len() as u64..detail_count as u64).map(S::Detail::from));
+        let mut merger = Merger { task, links, details, run, output };
         for (&shape, &inflow) in shapes.into_keys().iter().zip(&*inflows) {
             if task.step.is_viable(shape) {
                 match inflow.sum_bits() {
@@ -138,26 +143,58 @@ struct Merger<'a, S: Step> {
     task: &'a Task<'a, S>,
     links: &'a [Link<S>],
     details: &'a mut Numbering<S::Detail>,
+    run: &'a [S::Detail],
     output: &'a mut Output,
 }
 
 impl<S: Step> Merger<'_, S> {
     #[inline(never)]
     fn merge(&mut self, shape: S::Shape, inflow: Inflow, sums: &mut impl Sums) -> Result<()> {
-        let Task { step, next, bucket, pool, .. } = *self.task;
-        let mut details = self.details.table(inflow.entries, &pool.budget)?;
-        sums.prepare(inflow.entries, inflow.sum_bits(), &pool.budget)?;
-        let mut last = inflow.last;
-        while let Some(&Link { how, page, offset, previous, .. }) = self.links.get(last as usize) {
-            pool.budget.context.check_cancelled()?;
-            let record = bucket.pages[page as usize].record::<S::Shape>(offset as usize);
-            for (detail, count) in record.entries() {
-                if let Some(detail) = step.follow(how, detail) {
-                    sums.add(details.number(detail), count, record.sizes.count, S::weight(how));
-                }
-            }
-            last = previous;
-        }
-        self.output.write(next.group(shape), shape, details.into_keys(), (sums, 0), pool)
+        let Task { step, next, pool, .. } = *self.task;
+        let (task, links) = (self.task, self.links);
+        let Some(detail_count) = step.detail_count() else {
+            let mut details = self.details.table(inflow.entries, &pool.budget)?;
+            sums.prepare(inflow.entries, inflow.sum_bits(), &pool.budget)?;
+            add_up(task, links, inflow, sums, |detail| details.number(detail))?;
+            return self.output.write(
+                next.group(shape),
+                shape,
+                details.into_keys(),
+                (sums, 0),
+                pool,
+            );
+        };
+        let (mut first, mut end) = (detail_count, 0);
+        sums.prepare(detail_count, inflow.sum_bits(), &pool.budget)?;
+        add_up(task, links, inflow, sums, |detail| {
+            let number = Into::<u128>::into(detail) as usize;
+            (first, end) = (first.min(number), end.max(number + 1));
+            number
+        })?;
+        let details = &self.run[first..end.max(first)];
+        self.output.write(next.group(shape), shape, details, (sums, first), pool)
     }
+}
+
+/// Adds each count that flows into a new shape to the sum with the `number` of its new detail.
+#[inline(always)]
+fn add_up<S: Step>(
+    &Task { step, bucket, pool, .. }: &Task<S>,
+    links: &[Link<S>],
+    inflow: Inflow,
+    sums: &mut impl Sums,
+    mut number: impl FnMut(S::Detail) -> usize,
+) -> Result<()> {
+    let mut last = inflow.last;
+    while let Some(&Link { how, page, offset, previous, .. }) = links.get(last as usize) {
+        pool.budget.context.check_cancelled()?;
+        let record = bucket.pages[page as usize].record::<S::Shape>(offset as usize);
+        for (detail, count) in record.entries() {
+            if let Some(detail) = step.follow(how, detail) {
+                sums.add(number(detail), count, record.sizes.count, S::weight(how));
+            }
+        }
+        last = previous;
+    }
+    Ok(())
 }

@@ -43,13 +43,13 @@ impl Layer {
         self.buckets.iter().map(Bucket::bytes).sum()
     }
 
-    /// The shape and count of each state.
-    pub fn counts<Shape: Bits>(&self) -> Vec<(Shape, BigUint)> {
+    /// What `key` makes of the shape and detail of each state, and its count.
+    pub fn counts<Shape: Bits, Key>(&self, key: fn(Shape, u128) -> Key) -> Vec<(Key, BigUint)> {
         let pages = self.buckets.iter().flat_map(|bucket| &bucket.pages);
         let mut counts = Vec::with_capacity(self.states);
         for record in pages.flat_map(Page::records) {
-            counts.extend(record.entries::<u128>().map(|(_, count)| {
-                (record.shape, BigUint::from_bytes_le(&count[..record.sizes.count]))
+            counts.extend(record.entries::<u128>().map(|(detail, count)| {
+                (key(record.shape, detail), BigUint::from_bytes_le(&count[..record.sizes.count]))
             }));
         }
         counts

@@ -58,6 +58,12 @@ pub trait Step: Sync {
         1
     }
 
+    /// A bound on the details, if those of a shape are small numbers that lie close together. They
+    /// then need no hashing, and any gap between them is kept as a state with no ways.
+    fn detail_count(&self) -> Option<usize> {
+        None
+    }
+
     /// Whether a shape that this step leads to is worth keeping.
     fn is_viable(&self, _shape: Self::Shape) -> bool {
         true

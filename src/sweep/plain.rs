@@ -70,7 +70,8 @@ pub fn count<P: Problem>(
 ) -> Result<Finals<P::State>> {
     let steps = || (0..problem.steps()).map(|index| PlainStep { problem, index });
     let series = Series { sweeps: 1, label: None, on_step: &|_, step| on_step(step) };
-    Ok(series.run_by::<_, Singles<_>, _>(context, |_| (problem.root(), steps()))?.remove(0))
+    let sweep = |_| (problem.root(), steps());
+    Ok(series.run_by::<_, Singles<_>, _, _>(context, sweep, |state, _| state)?.remove(0))
 }
 
 /// About how much memory a step without groups takes from a layer of `before` states to one of

@@ -43,14 +43,24 @@ impl Series<'_> {
         context: &Context,
         sweep: impl Fn(usize) -> (S::Shape, Steps),
     ) -> Result<Vec<Finals<S::Shape>>> {
-        self.run_by::<S, Blocks<S>, Steps>(context, sweep)
+        self.run_by::<S, Blocks<S>, Steps, _>(context, sweep, |shape, _| shape)
     }
 
-    pub(super) fn run_by<S: Step, W: Worker<S>, Steps: ExactSizeIterator<Item = S>>(
+    /// The same, but it names each final state by its detail.
+    pub fn run_for_details<S: Step, Steps: ExactSizeIterator<Item = S>>(
         &self,
         context: &Context,
         sweep: impl Fn(usize) -> (S::Shape, Steps),
-    ) -> Result<Vec<Finals<S::Shape>>> {
+    ) -> Result<Vec<Finals<u128>>> {
+        self.run_by::<S, Blocks<S>, Steps, _>(context, sweep, |_, detail| detail)
+    }
+
+    pub(super) fn run_by<S: Step, W: Worker<S>, Steps: ExactSizeIterator<Item = S>, Key>(
+        &self,
+        context: &Context,
+        sweep: impl Fn(usize) -> (S::Shape, Steps),
+        key: fn(S::Shape, u128) -> Key,
+    ) -> Result<Vec<Finals<Key>>> {
         let label = self.label.map(|label| format!("{label}, layer format {SAVED_FORMAT}"));
         let pool = Pool::new(Budget::new(context));
         let mut workers = Vec::new();
@@ -86,8 +96,10 @@ impl Series<'_> {
             }
         }
         let finals = |layer: &Layer| {
-            let count_bytes = size_of::<(S::Shape, BigUint)>() + LEAST_ALLOCATION;
-            pool.budget.claim(layer.bytes() + layer.states * count_bytes).map(|()| layer.counts())
+            let count_bytes = size_of::<(Key, BigUint)>() + LEAST_ALLOCATION;
+            pool.budget
+                .claim(layer.bytes() + layer.states * count_bytes)
+                .map(|()| layer.counts(key))
         };
         layers.iter().map(finals).collect()
     }

@@ -6,7 +6,8 @@ use super::canvas::{CELL, Canvas, INK, PAPER, Xy, fill, outlined, text_width};
 use super::layout::{Layout, VERTEX_RADIUS, label};
 use super::pieces;
 use crate::draw::heat::{self, Scale};
-use crate::draw::scene::Piece;
+use crate::draw::scene::Figure;
+use crate::pieces::Piece;
 
 /// The room that a legend needs.
 pub const LEGEND: Xy = [240.0, 46.0];
@@ -32,7 +33,7 @@ pub fn weights(canvas: &mut Canvas, layout: &Layout, weights: &[(usize, i64)], q
         let [x, y] = layout.centres[spot];
         if has_queen[spot] {
             canvas.square([x, y], CELL, &fill("#f6d67c"));
-            canvas.copy(pieces::id(Piece::Queen), [x, y - 7.0], 0.66);
+            canvas.copy(pieces::id(Figure::Plain(Piece::Queen)), [x, y - 7.0], 0.66);
             canvas.text([x, y + 12.0], size, &fill(INK), label);
         } else {
             canvas.text([x, y], size, &fill("#565d6a"), label);

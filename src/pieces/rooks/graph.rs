@@ -8,6 +8,8 @@ use crate::{Error, Result};
 
 /// Keeps vertex numbers, two at most for each cell, within 32 bits.
 const MOST_CELLS: u128 = 1 << 30;
+const BYTES_PER_EDGE: f64 = 16.0;
+const BYTES_PER_LINE: f64 = 90.0;
 
 /// A bipartite graph. Rows are numbered first, from the top, then columns, from the left.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,7 +35,25 @@ impl Graph {
         let pieces =
             if through_holes { 0 } else { 2 * board.open_cells().filter(starts_row).count() };
         let lines = board.rows() + board.cols() + pieces;
-        Ok(16.0 * board.open_count() as f64 + 90.0 * lines as f64)
+        Ok(BYTES_PER_EDGE * board.open_count() as f64 + BYTES_PER_LINE * lines as f64)
+    }
+
+    /// As [`Self::peak_bytes`], for a graph that is already made.
+    pub fn planning_bytes(&self) -> f64 {
+        BYTES_PER_EDGE * self.edge_count() as f64 + BYTES_PER_LINE * self.vertex_count() as f64
+    }
+
+    /// The graph of these rising pairs of a row's name and a column's.
+    pub fn of_edges(edges: &[[u32; 2]]) -> Self {
+        let mut cols: Vec<u32> = edges.iter().map(|&[_, col]| col).collect();
+        cols.sort_unstable();
+        cols.dedup();
+        let mut builder = Builder::default();
+        for row in edges.chunk_by(|a, b| a[0] == b[0]) {
+            builder.start_row();
+            row.iter().for_each(|[_, col]| builder.join(cols.partition_point(|name| name < col)));
+        }
+        builder.finish(cols.len())
     }
 
     /// The lines of `board`, which end at holes unless attacks go `through_holes`.

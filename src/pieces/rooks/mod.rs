@@ -7,6 +7,7 @@
 mod choice;
 mod classes;
 mod complement;
+mod crossings;
 mod ferrers;
 mod graph;
 mod matching;
@@ -22,14 +23,14 @@ mod walks;
 use num_bigint::BigUint;
 use serde_json::{Value, json};
 
+use super::route::require_time;
+use crate::Result;
 use crate::board::Board;
-use crate::run::{Items, Plan, Question, Runner, Seconds};
-use crate::{Error, Result};
+use crate::run::{Items, Plan, Question, Runner};
+pub use crossings::Crossings;
 use graph::Graph;
 use task::{Request, Route, Stage, Task};
 
-/// Counts forecast to take longer than this on one thread are refused.
-const MOST_CORE_SECONDS: f64 = 30.0 * 86_400.0;
 /// The most time that a plan spends looking for a good sweep order.
 const SEARCH_SECONDS: f64 = 0.4;
 
@@ -88,23 +89,7 @@ impl Rooks {
     }
 
     fn plan_by(&self, route: Route, runner: &Runner) -> Result<Plan> {
-        let Some(task) = self.task(route, runner)? else {
-            return Ok(Plan::settled(vec![BigUint::ZERO]));
-        };
-        runner.require_memory("this rook count", task.forecast.bytes)?;
-        if task.forecast.core_seconds > MOST_CORE_SECONDS {
-            return Err(Error::TooLarge(format!(
-                "this rook count needs about {} of processor time, and the limit is {}; \
-                 try a smaller board, or fewer rooks (--count)",
-                Seconds(task.forecast.core_seconds),
-                Seconds(MOST_CORE_SECONDS)
-            )));
-        }
-        let whole = self.count.is_none();
-        Ok(Plan::new(task.method, Items::Sweep, task.forecast, move |_, context| {
-            let mut counts = task.run(&Stage::whole(context))?;
-            Ok(if whole { counts } else { counts.split_off(counts.len() - 1) })
-        }))
+        plan_of(self.task(route, runner)?, self.count, runner)
     }
 
     /// The board's graph and the memory that goes with it, if that is within the budget.
@@ -123,14 +108,34 @@ impl Rooks {
             let wanted = self.count.map_or(0..=most, |count| count..=count);
             return Ok((*wanted.end() <= most).then(|| rectangle::task(rows, cols, wanted, route)));
         }
-        let (graph, graph_bytes) = self.graph(runner)?;
-        if self.count.is_some_and(|count| matching::largest(&graph, count) < count) {
-            return Ok(None);
-        }
-        let most_rooks = self.count.unwrap_or(usize::MAX);
-        let request = Request { runner, route, most_rooks, search_seconds: SEARCH_SECONDS };
-        let mut task = choice::task(graph, request);
-        task.forecast.bytes += graph_bytes;
-        Ok(Some(task))
+        Ok(graph_task(self.graph(runner)?, self.count, route, runner))
     }
+}
+
+/// The task for a graph and the memory that goes with it, unless `count` rooks do not fit.
+fn graph_task(
+    (graph, graph_bytes): (Graph, f64),
+    count: Option<usize>,
+    route: Route,
+    runner: &Runner,
+) -> Option<Task> {
+    if count.is_some_and(|count| matching::largest(&graph, count) < count) {
+        return None;
+    }
+    let most_rooks = count.unwrap_or(usize::MAX);
+    let request = Request { runner, route, most_rooks, search_seconds: SEARCH_SECONDS };
+    let mut task = choice::task(graph, request);
+    task.forecast.bytes += graph_bytes;
+    Some(task)
+}
+
+/// The plan that gives the last coefficient of `task` if a `count` is asked for, or else all.
+fn plan_of(task: Option<Task>, count: Option<usize>, runner: &Runner) -> Result<Plan> {
+    let Some(task) = task else { return Ok(Plan::settled(vec![BigUint::ZERO])) };
+    runner.require_memory("this count", task.forecast.bytes)?;
+    require_time(task.forecast)?;
+    Ok(Plan::new(task.method, Items::Sweep, task.forecast, move |_, context| {
+        let mut counts = task.run(&Stage::whole(context))?;
+        Ok(if count.is_none() { counts } else { counts.split_off(counts.len() - 1) })
+    }))
 }

@@ -3,14 +3,8 @@
 use std::ops::Range;
 
 use crate::Result;
+pub use crate::pieces::route::Route;
 use crate::run::{Context, Counts, Forecast, Runner};
-
-/// Which of two decompositions a method uses. Each method says how its two differ.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Route {
-    First = 0,
-    Second = 1,
-}
 
 /// The terms on which a polynomial is wanted.
 #[derive(Clone, Copy)]

@@ -9,7 +9,7 @@ use self::list::Listing;
 use super::classes::TablePlan;
 use super::graph::Graph;
 use super::task::Stage;
-use super::{Rooks, matching};
+use super::{Crossings, Rooks, matching};
 use crate::run::sampling::{afford, sample_bytes};
 use crate::run::{Runner, Search, Solution, Solvable};
 use crate::{Error, Result};
@@ -34,28 +34,46 @@ impl Solvable for Rooks {
     fn solutions(&self) -> Result<Box<dyn Search>> {
         let rooks = self.rook_count()?;
         let places = self.places()?;
-        Ok(Box::new(Listing::new(Graph::of(&self.board, self.through_holes), places, rooks)))
+        Ok(Crossings { graph: Graph::of(&self.board, self.through_holes), places }.solutions(rooks))
     }
 
     fn sample(&self, count: usize, seed: u64, runner: &Runner) -> Result<Vec<Solution>> {
         let rooks = self.rook_count()?;
-        let make_room = || runner.require_memory("this sample", sample_bytes(count, rooks));
         if self.board.is_full() {
             if rooks > self.board.rows().min(self.board.cols()) {
                 return Ok(Vec::new());
             }
-            make_room()?;
+            runner.require_memory("this sample", sample_bytes(count, rooks))?;
             return runner
                 .install(|context| rectangle::sample(&self.board, rooks, count, seed, context));
         }
         let (places, (graph, _)) = (self.places()?, self.graph(runner)?);
-        if matching::largest(&graph, rooks) < rooks {
+        Crossings { graph, places }.sample(rooks, count, seed, runner)
+    }
+}
+
+impl Crossings {
+    /// Every placement of `rooks` pieces.
+    pub fn solutions(self, rooks: usize) -> Box<dyn Search> {
+        Box::new(Listing::new(self.graph, self.places, rooks))
+    }
+
+    /// `count` uniform placements of `rooks` pieces, or none if there is none.
+    pub fn sample(
+        &self,
+        rooks: usize,
+        count: usize,
+        seed: u64,
+        runner: &Runner,
+    ) -> Result<Vec<Solution>> {
+        let Self { graph, places } = self;
+        if matching::largest(graph, rooks) < rooks {
             return Ok(Vec::new());
         }
-        make_room()?;
+        runner.require_memory("this sample", sample_bytes(count, rooks))?;
         let wanted = Wanted { rooks, count, seed };
         let mut samples =
-            runner.install(|context| matchings(&graph, wanted, &Stage::whole(context)))?;
+            runner.install(|context| matchings(graph, wanted, &Stage::whole(context)))?;
         for edges in &mut samples {
             edges.sort_unstable();
             edges.iter_mut().for_each(|edge| *edge = places[*edge]);

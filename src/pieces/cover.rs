@@ -1,0 +1,86 @@
+//! Bounds how many pieces of one kind still fit, by dividing their cells into cliques: sets of
+//! cells that hold one such piece at most.
+
+use super::Piece;
+use super::layout::Layout;
+
+const UNNUMBERED: u32 = u32::MAX;
+
+pub struct Cover {
+    /// The clique of each allowed cell.
+    pub cliques: Vec<u32>,
+    /// The number of allowed cells in each clique.
+    pub sizes: Vec<u32>,
+    /// How many cliques have a cell with a given number or a later one. It ends with 0.
+    room: Vec<u32>,
+}
+
+impl Cover {
+    /// Blocks of side 2 for kings, pairs for knights, and the fewest parallel lines for the rest.
+    pub fn new(layout: &Layout, piece: Piece, allowed: &[bool]) -> Self {
+        let named = |names: Vec<u32>| Self::of_names(&names, allowed);
+        match piece {
+            Piece::King => named(blocks(layout)),
+            Piece::Knight => named(knight_pairs(layout, allowed)),
+            _ => (layout.directions(|length| piece.slides(length)).into_iter())
+                .map(|direction| named(layout.lines(direction)))
+                .min_by_key(|cover| cover.room(0))
+                .unwrap_or_else(|| named((0..layout.len() as u32).collect())),
+        }
+    }
+
+    fn of_names(names: &[u32], allowed: &[bool]) -> Self {
+        let mut numbers = vec![UNNUMBERED; names.iter().max().map_or(0, |&max| max as usize + 1)];
+        let mut cover =
+            Self { cliques: vec![0; names.len()], sizes: vec![], room: vec![0; names.len() + 1] };
+        for cell in (0..names.len()).rev() {
+            if allowed[cell] {
+                let number = &mut numbers[names[cell] as usize];
+                if *number == UNNUMBERED {
+                    *number = cover.sizes.len() as u32;
+                    cover.sizes.push(0);
+                }
+                cover.cliques[cell] = *number;
+                cover.sizes[*number as usize] += 1;
+            }
+            cover.room[cell] = cover.sizes.len() as u32;
+        }
+        cover
+    }
+
+    /// A bound on the pieces that fit on the cells from `first` on.
+    pub fn room(&self, first: usize) -> usize {
+        self.room[first] as usize
+    }
+
+    /// The first cell from which on there is no room for `count` pieces.
+    pub fn end_of_room(&self, count: usize) -> usize {
+        self.room.partition_point(|&room| room as usize >= count)
+    }
+}
+
+fn blocks(layout: &Layout) -> Vec<u32> {
+    let [_, rows, cols] = layout.lattice.sides().map(|side| side.div_ceil(2));
+    let block = |cell| {
+        let [layer, row, col] = layout.point(cell).map(|place| place / 2);
+        ((layer * rows + row) * cols + col) as u32
+    };
+    (0..layout.len()).map(block).collect()
+}
+
+/// Pairs each cell with the first free one that is a knight's move on.
+fn knight_pairs(layout: &Layout, allowed: &[bool]) -> Vec<u32> {
+    let mut names = vec![UNNUMBERED; layout.len()];
+    for cell in 0..layout.len() {
+        if names[cell] != UNNUMBERED {
+            continue;
+        }
+        names[cell] = cell as u32;
+        let is_free =
+            |&other: &usize| allowed[cell] && allowed[other] && names[other] == UNNUMBERED;
+        if let Some(other) = layout.leaps(cell, [Piece::Knight; 2]).find(is_free) {
+            names[other] = cell as u32;
+        }
+    }
+    names
+}

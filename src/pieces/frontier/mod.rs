@@ -1,0 +1,130 @@
+//! A sweep over the cells, for many pieces on a narrow board.
+//!
+//! A state records what the pieces so far forbid, as [`flags`], and not where they stand: many
+//! placements forbid the same.
+
+mod flags;
+mod size;
+mod stride;
+
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+
+use self::flags::{Flags, Lines};
+use self::size::Size;
+use self::stride::{Fields, Stride};
+use super::setup::Setup;
+use crate::Result;
+use crate::run::sampling::random_ranks;
+use crate::run::{Context, Counts, Forecast, Items, Plan, Solution};
+use crate::sweep::{Bits, Diagram, Series};
+
+/// Names the states in saved layers.
+const LABEL: &str = "pieces 1";
+/// By the number of squads. It keeps the patterns of a stride to a few dozen.
+const CELLS_PER_STRIDE: [usize; 6] = [1, 4, 3, 2, 2, 2];
+const SECONDS_PER_STRIDE: f64 = 3e-6;
+const SECONDS_PER_SHAPE: f64 = 100e-9;
+const SECONDS_PER_STATE: f64 = 8e-9;
+const SECONDS_PER_COUNT_BYTE: f64 = 0.3e-9;
+/// The forecast may be this many times too high.
+const FORECAST_ERROR: f64 = 8.0;
+/// What a state of a diagram costs, with its moves.
+const DIAGRAM_SECONDS_PER_STATE: f64 = 300e-9;
+const DIAGRAM_BYTES_PER_STATE: f64 = 150.0;
+
+pub struct Frontier {
+    setup: Arc<Setup>,
+    lines: Vec<Lines>,
+    fields: Fields,
+    cells_per_stride: usize,
+    /// Whether the flags need more than 64 bits.
+    is_wide: bool,
+    /// The layer after each stride.
+    sizes: Vec<Size>,
+}
+
+impl Frontier {
+    /// The sweep for `setup`, unless its states are too long.
+    pub fn new(setup: &Arc<Setup>) -> Option<Self> {
+        let (lines, cells) = (Lines::of(setup), setup.layout.len());
+        let cells_per_stride = CELLS_PER_STRIDE[setup.squads.len()];
+        let fields = Fields::new(setup, cells_per_stride)?;
+        let (mut flags, mut sizes) = (Flags::new(setup, &lines), Vec::new());
+        while flags.passed < cells {
+            flags.pass()?;
+            if flags.passed.is_multiple_of(cells_per_stride) || flags.passed == cells {
+                sizes.push(size::layer(setup, &flags));
+            }
+        }
+        let is_wide = flags.bits.len() > 64;
+        Some(Self { setup: setup.clone(), lines, fields, cells_per_stride, is_wide, sizes })
+    }
+
+    pub fn plan(self) -> Plan {
+        let (mut forecast, mut seconds_before) = (Forecast::default(), Vec::new());
+        for &Size { shapes, states, count_bytes } in &self.sizes {
+            seconds_before.push(forecast.core_seconds);
+            forecast.core_seconds += SECONDS_PER_STRIDE
+                + shapes * SECONDS_PER_SHAPE
+                + states * (SECONDS_PER_STATE + SECONDS_PER_COUNT_BYTE * count_bytes);
+            forecast.bytes =
+                forecast.bytes.max(1.5 * (24.0 * shapes + states * (2.0 + count_bytes)));
+        }
+        let mut plan = Plan::new("sweep", Items::Sweep, forecast, move |_, context| {
+            let on_step =
+                |_, step: usize| context.progress(seconds_before[step] / forecast.core_seconds);
+            let series = Series { sweeps: 1, label: Some(LABEL), on_step: &on_step };
+            match self.is_wide {
+                true => self.count::<u128>(&series, context),
+                false => self.count::<u64>(&series, context),
+            }
+        });
+        plan.least_bytes /= FORECAST_ERROR;
+        plan
+    }
+
+    fn strides<B: Bits>(&self) -> impl ExactSizeIterator<Item = Stride<B>> {
+        let mut flags = Flags::new(&self.setup, &self.lines);
+        (0..self.sizes.len()).map(move |_| {
+            let cells = self.cells_per_stride.min(self.setup.layout.len() - flags.passed);
+            Stride::new(&self.setup, &mut flags, cells, self.fields)
+        })
+    }
+
+    fn count<B: Bits>(&self, series: &Series, context: &Context) -> Result<Counts> {
+        // No flag outlives the last cell, so a final state is just its number of pieces.
+        let finals =
+            series.run_for_details(context, |_| (B::zero(), self.strides::<B>()))?.remove(0);
+        if !self.setup.is_polynomial {
+            return Ok(vec![finals.into_iter().map(|(_, count)| count).sum()]);
+        }
+        let mut counts = vec![BigUint::ZERO; finals.len()];
+        finals.into_iter().for_each(|(pieces, count)| counts[pieces as usize] = count);
+        Ok(counts)
+    }
+
+    /// The cost of [`Self::sample`], which keeps every layer.
+    pub fn sampling_forecast(&self) -> Forecast {
+        let states: f64 = self.sizes.iter().map(|size| size.states).sum();
+        let count_bytes = self.sizes.last().map_or(0.0, |size| size.count_bytes);
+        Forecast {
+            bytes: states * (DIAGRAM_BYTES_PER_STATE + count_bytes) / FORECAST_ERROR,
+            core_seconds: states * DIAGRAM_SECONDS_PER_STATE,
+        }
+    }
+
+    /// `count` uniform placements, or none if there is none.
+    pub fn sample(&self, count: usize, seed: u64, context: &Context) -> Result<Vec<Solution>> {
+        let diagram = Diagram::new(0, self.strides::<u128>(), context)?;
+        let placement = |rank: &BigUint| {
+            let firsts = (0..).step_by(self.cells_per_stride);
+            let picks = diagram.route(rank).zip(firsts).flat_map(|(how, first)| how.picks(first));
+            let mut solution = Solution::new();
+            self.setup.write_solution(picks, &mut solution);
+            context.check_cancelled().map(|()| solution)
+        };
+        random_ranks(diagram.total(), count, seed).iter().map(placement).collect()
+    }
+}

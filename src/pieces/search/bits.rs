@@ -1,0 +1,39 @@
+//! Sets of cells, as slices of words.
+
+/// The words of a set of this many cells. Short sets come in the few lengths that have a kernel.
+pub fn words_for(cells: usize) -> usize {
+    match cells.div_ceil(64) {
+        words @ ..=8 => words.next_power_of_two(),
+        words => words,
+    }
+}
+
+#[inline(always)]
+pub fn count(set: &[u64]) -> u64 {
+    set.iter().map(|word| u64::from(word.count_ones())).sum()
+}
+
+pub fn contains(set: &[u64], cell: usize) -> bool {
+    set[cell / 64] >> (cell % 64) & 1 == 1
+}
+
+pub fn insert(set: &mut [u64], cell: usize) {
+    set[cell / 64] |= 1 << (cell % 64);
+}
+
+#[inline]
+pub fn remove(set: &mut [u64], cell: usize) {
+    set[cell / 64] &= !(1 << (cell % 64));
+}
+
+/// The cell that has `rank` others of the set before it.
+pub fn select(set: &[u64], mut rank: u64) -> Option<usize> {
+    for (index, &word) in set.iter().enumerate() {
+        let Some(beyond) = rank.checked_sub(word.count_ones().into()) else {
+            let rest = (0..rank).fold(word, |word, _| word & (word - 1));
+            return Some(64 * index + rest.trailing_zeros() as usize);
+        };
+        rank = beyond;
+    }
+    None
+}

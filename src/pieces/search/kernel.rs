@@ -1,0 +1,236 @@
+//! The inner loop of the search.
+//!
+//! A position is the free cells of the squad whose turn it is, and of each later squad. Placing a
+//! piece is an AND with a row of a table, and like pieces go on rising cells. Children that may
+//! still succeed are gathered without a branch, and are expanded a batch at a time.
+
+use fearless_simd::{Simd, dispatch};
+
+use super::bits;
+use crate::Result;
+use crate::pieces::setup::Setup;
+use crate::run::Context;
+
+/// A level's batch stays in the first cache.
+const BATCH_WORDS: usize = 256;
+/// Stands for a length of sets that is only known at run time.
+const ANY_WORDS: usize = 0;
+
+/// The placing of one piece that is not the last.
+struct Level {
+    squad: usize,
+    /// Whether the next piece is of the next squad.
+    ends_squad: bool,
+    /// The cells that leave room for the rest of the squad.
+    roomy: Vec<u64>,
+    /// The least free cells, in each of its sets, of a child that is worth expanding.
+    needs: Vec<u64>,
+}
+
+pub struct Kernel {
+    words: usize,
+    /// The squad of each piece.
+    turns: Vec<usize>,
+    levels: Vec<Level>,
+    /// For each squad and cell: the later cells that a piece there leaves to its own squad, and
+    /// all that it leaves to each later one.
+    tables: Vec<Vec<u64>>,
+}
+
+/// One thread's batches and results.
+pub struct Workspace {
+    batches: Vec<Vec<u64>>,
+    /// The weighted placements of each number of pieces. Pruning spares only the last entry, unless
+    /// a polynomial is wanted.
+    pub tally: Vec<u128>,
+    pub visited: u64,
+}
+
+impl Workspace {
+    pub fn new(kernel: &Kernel) -> Self {
+        let batch = vec![0; BATCH_WORDS + kernel.tables.len() * kernel.words];
+        let batches = vec![batch; kernel.levels.len()];
+        Self { batches, tally: vec![0; kernel.turns.len() + 1], visited: 0 }
+    }
+}
+
+impl Kernel {
+    pub fn table_bytes(setup: &Setup) -> f64 {
+        let (cells, squads) = (setup.layout.len(), setup.squads.len());
+        (4 * squads * (squads + 1)) as f64 * (cells * bits::words_for(cells)) as f64
+    }
+
+    pub fn new(setup: &Setup) -> Self {
+        let (cells, squads) = (setup.layout.len(), &setup.squads);
+        let (words, turns) = (bits::words_for(cells), setup.turns());
+        let table = |squad: usize| {
+            let stride = (squads.len() - squad) * words;
+            let mut table = vec![u64::MAX; cells * stride];
+            for (cell, row) in table.chunks_exact_mut(stride).enumerate() {
+                row[..cell / 64].fill(0);
+                row[cell / 64] <<= cell % 64;
+                let deny = |later, denied| bits::remove(row, 64 * (later - squad) * words + denied);
+                setup.denials(squad, cell, deny);
+            }
+            table
+        };
+        let level = |placed: usize| {
+            let (squad, next) = (turns[placed], turns[placed + 1]);
+            let need = |later: usize| match setup.is_polynomial {
+                true => 2,
+                false => turns[placed + 1..].iter().filter(|&&turn| turn == later).count() as u64,
+            };
+            let wanted = if setup.is_polynomial { 2 } else { 1 + need(squad) as usize };
+            let mut roomy = vec![0; words];
+            (0..squads[squad].cover.end_of_room(wanted))
+                .for_each(|cell| bits::insert(&mut roomy, cell));
+            let needs = (next..squads.len()).map(need).collect();
+            Level { squad, ends_squad: next != squad, roomy, needs }
+        };
+        let levels = (0..turns.len().saturating_sub(1)).map(level).collect();
+        Self { words, levels, tables: (0..squads.len()).map(table).collect(), turns }
+    }
+
+    /// Tallies, `weight` times, the position with `placed` pieces and every way to go on from it.
+    pub fn count(
+        &self,
+        free: &[u64],
+        placed: usize,
+        weight: u64,
+        Workspace { batches, tally, visited }: &mut Workspace,
+        context: &Context,
+    ) -> Result<()> {
+        tally[placed] += u128::from(weight);
+        let Some(squad) = self.turns.get(placed) else { return Ok(()) };
+        let free = &free[squad * self.words..];
+        tally[placed + 1] += u128::from(weight * bits::count(&free[..self.words]));
+        if placed == self.levels.len() {
+            return Ok(());
+        }
+        let mut run = Run { kernel: self, weight, tally, visited, context };
+        dispatch!(context.runner().settings().instructions.level(), simd => match self.words {
+            1 => run.descend::<_, 1>(simd, placed, free, batches),
+            2 => run.descend::<_, 2>(simd, placed, free, batches),
+            4 => run.descend::<_, 4>(simd, placed, free, batches),
+            8 => run.descend::<_, 8>(simd, placed, free, batches),
+            _ => run.descend::<_, ANY_WORDS>(simd, placed, free, batches),
+        })
+    }
+}
+
+struct Run<'a> {
+    kernel: &'a Kernel,
+    weight: u64,
+    tally: &'a mut [u128],
+    visited: &'a mut u64,
+    context: &'a Context<'a>,
+}
+
+impl Run<'_> {
+    /// Tallies the grandchildren of `parents`, which have `placed` pieces, and all below them.
+    #[inline(never)]
+    fn descend<S: Simd, const WORDS: usize>(
+        &mut self,
+        simd: S,
+        placed: usize,
+        parents: &[u64],
+        batches: &mut [Vec<u64>],
+    ) -> Result<()> {
+        self.context.check_cancelled()?;
+        let level = &self.kernel.levels[placed];
+        let is_last = placed + 1 == self.kernel.levels.len();
+        let [children, grandchildren] = simd.vectorize(
+            #[inline(always)]
+            || match (is_last, level.needs.len() == 1 && !level.ends_squad) {
+                (true, _) => Ok(self.finish::<WORDS>(level, parents)),
+                (false, true) => self.expand::<S, WORDS, true>(simd, placed, parents, batches),
+                (false, false) => self.expand::<S, WORDS, false>(simd, placed, parents, batches),
+            },
+        )?;
+        *self.visited += children;
+        self.tally[placed + 2] += u128::from(self.weight) * u128::from(grandchildren);
+        Ok(())
+    }
+
+    /// The numbers of children and grandchildren, when those are whole placements.
+    #[inline(always)]
+    fn finish<const WORDS: usize>(&self, level: &Level, parents: &[u64]) -> [u64; 2] {
+        let words = if WORDS == ANY_WORDS { self.kernel.words } else { WORDS };
+        let table = &self.kernel.tables[level.squad][..];
+        let skipped = if level.ends_squad { words } else { 0 };
+        let (mut children, mut grandchildren) = (0, 0);
+        for parent in parents.chunks_exact(skipped + words) {
+            let last = &parent[skipped..][..words];
+            for word in 0..words {
+                // A like piece can only go on a later cell.
+                let first = if WORDS == ANY_WORDS && !level.ends_squad { word } else { 0 };
+                let mut cells = parent[word] & level.roomy[word];
+                children += u64::from(cells.count_ones());
+                while cells != 0 {
+                    let cell = 64 * word + cells.trailing_zeros() as usize;
+                    cells &= cells - 1;
+                    let row = &table[cell * (skipped + words) + skipped..][..words];
+                    let both = last[first..].iter().zip(&row[first..]);
+                    grandchildren +=
+                        both.map(|(a, b)| u64::from((a & b).count_ones())).sum::<u64>();
+                }
+            }
+        }
+        [children, grandchildren]
+    }
+
+    /// The numbers of children and grandchildren, once all below them are tallied.
+    #[inline(always)]
+    fn expand<S: Simd, const WORDS: usize, const IS_LAST_SQUAD: bool>(
+        &mut self,
+        simd: S,
+        placed: usize,
+        parents: &[u64],
+        batches: &mut [Vec<u64>],
+    ) -> Result<[u64; 2]> {
+        let kernel = self.kernel;
+        let words = if WORDS == ANY_WORDS { kernel.words } else { WORDS };
+        let level = &kernel.levels[placed];
+        let (table, roomy) = (&kernel.tables[level.squad][..], &level.roomy[..words]);
+        let needs = &level.needs[..if IS_LAST_SQUAD { 1 } else { level.needs.len() }];
+        let skipped = if !IS_LAST_SQUAD && level.ends_squad { words } else { 0 };
+        let length = needs.len() * words;
+        let (batch, deeper) = batches.split_last_mut().expect("each level has a batch");
+        let room = batch.len() - length;
+        let (mut filled, mut children, mut grandchildren) = (0, 0, 0);
+        for parent in parents.chunks_exact(skipped + length) {
+            for word in 0..words {
+                let mut cells = parent[word] & roomy[word];
+                children += u64::from(cells.count_ones());
+                while cells != 0 {
+                    let cell = 64 * word + cells.trailing_zeros() as usize;
+                    cells &= cells - 1;
+                    let row = &table[cell * (skipped + length) + skipped..][..length];
+                    let child = &mut batch[filled..][..length];
+                    let mut is_viable = true;
+                    for (set, &need) in needs.iter().enumerate() {
+                        let at = set * words;
+                        let (from, row) = (&parent[skipped + at..][..words], &row[at..][..words]);
+                        let mut free = 0;
+                        for ((to, from), row) in child[at..][..words].iter_mut().zip(from).zip(row)
+                        {
+                            *to = from & row;
+                            free += u64::from(to.count_ones());
+                        }
+                        grandchildren += if set == 0 { free } else { 0 };
+                        is_viable &= free >= need;
+                    }
+                    filled += length * usize::from(is_viable);
+                    if filled > room {
+                        self.descend::<S, WORDS>(simd, placed + 1, &batch[..filled], deeper)?;
+                        filled = 0;
+                    }
+                }
+            }
+        }
+        if filled > 0 {
+            self.descend::<S, WORDS>(simd, placed + 1, &batch[..filled], deeper)?;
+        }
+        Ok([children, grandchildren])
+    }
+}

@@ -1,0 +1,119 @@
+//! How large a search is, and parts of it that are alike in size.
+//!
+//! Work items depend on these numbers, so they use only arithmetic that all machines round alike.
+
+use std::collections::BinaryHeap;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::bits;
+use super::tree::{Node, Tree};
+
+/// Probing goes on while it costs under this share of the search, within these numbers of probes.
+const PROBING_SHARE: f64 = 1e-4;
+const PROBES: std::ops::Range<usize> = 8..256;
+/// Far past what any machine can search.
+const HOPELESS: f64 = 1e120;
+/// An item holds about this many parts, which evens out the errors in their sizes.
+const PARTS_PER_ITEM: f64 = 2.0;
+
+/// The nodes that the kernel visits under `node`. `choices` tells the free cells of a squad as each
+/// piece is placed, in any order.
+fn nodes_under(tree: &Tree, node: &Node, mut choices: impl FnMut(usize) -> f64) -> f64 {
+    let turns = (0..tree.setup.squads.len())
+        .flat_map(|squad| (0..node.left[squad]).map(move |placed| (squad, placed)));
+    let searched = node.left.iter().sum::<usize>().saturating_sub(1);
+    let (mut on_level, mut nodes, mut room) = (1.0, 1.0, 0);
+    for (squad, placed) in turns.take(searched) {
+        on_level *= choices(squad) / (placed + 1) as f64;
+        if on_level == 0.0 || nodes > HOPELESS {
+            break;
+        }
+        if !tree.setup.is_polynomial {
+            // Only sets of cells in the first few cliques leave room for the rest of the squad.
+            if placed == 0 {
+                room = tree.room(node, squad).max(node.left[squad]);
+            }
+            on_level *= (room - node.left[squad] + placed + 1) as f64 / (room - placed) as f64;
+        }
+        nodes += on_level;
+    }
+    nodes
+}
+
+/// The nodes of the whole search without symmetry, by Knuth's random probes.
+pub fn probed(tree: &Tree) -> f64 {
+    let (root, mut random) = (tree.root(), Xoshiro256PlusPlus::seed_from_u64(0));
+    let (mut sum, mut probes) = (0.0, 0);
+    let is_worthwhile = |sum: f64, probes: usize| {
+        sum < HOPELESS && PROBING_SHARE * sum > (probes * probes * tree.setup.total()) as f64
+    };
+    while probes < PROBES.start || (probes < PROBES.end && is_worthwhile(sum, probes)) {
+        let mut node = root.clone();
+        sum += nodes_under(tree, &root, |squad| {
+            let choices = bits::count(tree.free(&node, squad));
+            let rank = random.random_range(0..choices.max(1));
+            if let Some(cell) = bits::select(tree.free(&node, squad), rank) {
+                tree.place(&mut node.free, squad, cell);
+            }
+            choices as f64
+        });
+        probes += 1;
+    }
+    sum / probes as f64
+}
+
+/// Nodes that make up the whole tree, the largest first, to be dealt in turn to `items` items.
+pub fn parts(tree: &Tree, items: usize) -> Vec<Node> {
+    if items == 1 {
+        return vec![tree.root()];
+    }
+    let (root, survival) = (tree.root(), survival(tree));
+    // As if every piece denied the same share of the cells, at random.
+    let size = |node: &Node| {
+        let (mut kept, mut counted) = (1.0, None);
+        let nodes = nodes_under(tree, node, |squad| {
+            if counted.is_none_or(|(known, _)| known != squad) {
+                counted = Some((squad, bits::count(tree.free(node, squad))));
+            }
+            let choices = kept * counted.map_or(0.0, |(_, cells)| cells as f64);
+            kept *= survival;
+            choices
+        });
+        nodes / tree.symmetry_count() as f64 * tree.weight(node) as f64
+    };
+    // Positive floats are in the order of their bits.
+    let mut total = size(&root);
+    let (mut heap, mut nodes) = (BinaryHeap::from([(total.to_bits(), 0)]), vec![Some(root)]);
+    let mut parts = Vec::new();
+    while let Some((bits, index)) = heap.pop() {
+        let (mut node, own) =
+            (nodes[index].take().expect("it is popped once"), f64::from_bits(bits));
+        if tree.is_leaf(&node) || own * PARTS_PER_ITEM * items as f64 <= total {
+            parts.push(node);
+            continue;
+        }
+        total -= own;
+        for child in [tree.split(&mut node), Some(node)].into_iter().flatten() {
+            if !tree.is_dead(&child) {
+                let size = size(&child);
+                total += size;
+                heap.push((size.to_bits(), nodes.len()));
+                nodes.push(Some(child));
+            }
+        }
+    }
+    parts
+}
+
+/// The share of the cells that a typical piece leaves free.
+fn survival(tree: &Tree) -> f64 {
+    let (setup, cells) = (&tree.setup, tree.setup.layout.len());
+    let (mut denied, mut pairs) = (0, 0);
+    for (squad, cell) in (0..setup.squads.len()).cycle().zip((0..cells).step_by(cells / 61 + 1)) {
+        setup.denials(squad, cell, |_, _| denied += 1);
+        pairs += (setup.squads.len() - squad) * cells;
+    }
+    1.0 - f64::from(denied) / pairs as f64
+}
