@@ -1,8 +1,8 @@
-//! Rook polynomials, planning included, on one board for each main method.
+//! Rook polynomials and mixed pieces, planning included, on one board for each main method.
 
 use criterion::Criterion;
 use gridcount::board::Board;
-use gridcount::pieces::Rooks;
+use gridcount::pieces::{Pieces, Rooks};
 use gridcount::run::{Question, Runner, Settings};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -21,6 +21,12 @@ fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     for (name, rooks) in questions {
         criterion.bench_function(name, |bencher| bencher.iter(|| rooks.counts(&runner).unwrap()));
+    }
+    for (side, army) in [(7, "K=2 Q=2 B=2 N=1"), (11, "Q"), (16, "K=64"), (10, "N")] {
+        let pieces = Pieces::new(Board::rectangle(side, side), army.parse().unwrap());
+        criterion.bench_function(&format!("{side}x{side} {army}"), |bencher| {
+            bencher.iter(|| pieces.counts(&runner).unwrap());
+        });
     }
     criterion.final_summary();
 }

@@ -42,7 +42,7 @@ fn reads_holes_layers_and_placed_queens() {
         (".#.", "pieces Q=1 R=1", "2"),
         (".#.", "pieces Q=1 R=1 --through-holes", "0"),
         (".\n\n#\n\n.", "pieces Q --format layers", "0 1\n1 2\n2 1"),
-        (".Q..\n....\n....\n....", "pieces Q", "0 0\n1 1\n2 6\n3 7\n4 1"),
+        (".Q..\n....\n....\n....", "pieces Q", "0 0\n1 1\n2 6\n3 6\n4 1"),
         (".Q..\n....\n....\n....", "pieces Q=4 --list", "0,1 1,3 2,0 3,2"),
         ("Q..\n...", "pieces K=1 --list", "K:1,2 Q:0,0"),
         ("Q..\n...", "pieces N=1", "0"),
@@ -93,7 +93,7 @@ fn refuses_what_it_cannot_do() {
         ("pieces 8 Q --estimate", 2, "--estimate"),
         ("pieces 40 Q", 3, "fewer pieces"),
         ("pieces 100 N", 3, "fewer pieces"),
-        ("pieces 300 K=5", 3, "at most 2 pieces"),
+        ("pieces 300 K=5", 3, "too wide to sweep"),
         ("pieces 99999 K=2", 3, "4194304 cells"),
     ] {
         run(line, &[]).assert_fails(status, message);

@@ -34,7 +34,9 @@ fn each_kind_of_job_gets_its_method() {
     for (question, method, count) in [
         (flat(7, 7, "K=2 Q=2 B=2 N=1"), "search", 3_063_828u64),
         (flat(12, 12, "K=36"), "sweep", 5_109_144_543),
-        (flat(8, 8, "N=32"), "sweep", 2),
+        (flat(12, 12, "N=72"), "sweep", 2),
+        (flat(30, 30, "N=451"), "inspection", 0),
+        (flat(1, 19_999, "K=10000"), "sweep", 1),
         (flat(8, 8, "B=14"), "staircase", 256),
         (flat(8, 8, "R=8"), "closed form", 40_320),
         (flat(8, 8, "K=16 Q=1"), "inspection", 0),
@@ -92,7 +94,11 @@ struct CancelHalfway(Arc<AtomicBool>);
 
 impl Observer for CancelHalfway {
     fn progress(&self, fraction: f64) {
-        self.0.fetch_or(fraction > 0.5, Relaxed);
+        if fraction > 0.5 && !self.0.load(Relaxed) {
+            // A sweep saves its state only when half a second of work is at risk.
+            std::thread::sleep(Duration::from_millis(510));
+            self.0.store(true, Relaxed);
+        }
     }
 }
 
@@ -114,7 +120,7 @@ fn interrupted_counts_resume() {
     }
 }
 
-/// Rejection, the sweep, the list and the rook samplers each get a turn.
+/// Rejection, the sweep, the search and the rook samplers each get a turn.
 #[test]
 fn samples_are_uniform_and_follow_the_seed() {
     let (two, one) = (runner(), runner_with(Settings { threads: Some(1), ..Settings::default() }));
@@ -124,6 +130,7 @@ fn samples_are_uniform_and_follow_the_seed() {
         flat(5, 5, "K=3 N=7"),
         flat(6, 7, "Q=6"),
         flat(4, 4, "B=6"),
+        flat(6, 6, "Q=5"),
         cube(3, "Q=4"),
     ] {
         let all: Vec<Solution> = question.solutions().unwrap().collect();

@@ -7,8 +7,9 @@ use num_bigint::BigUint;
 use super::frontier::Frontier;
 use super::rooks::Crossings;
 use super::route::{Route, require_time};
+use super::search::{self, Search};
 use super::setup::Setup;
-use super::{Army, Piece, Pieces, Rooks, pairs, search};
+use super::{Army, Piece, Pieces, Rooks, pairs};
 use crate::queens::Queens;
 use crate::run::{Plan, Runner, Solvable};
 use crate::{Error, Result};
@@ -79,8 +80,8 @@ pub fn crossings(setup: &Setup) -> Option<Crossings> {
 /// The search suits few pieces, and the sweep a narrow board. Of those that fit in memory, the
 /// one with the least forecast time is taken.
 fn search_or_sweep(setup: &Arc<Setup>, runner: &Runner) -> Result<Plan> {
-    let mut plans: Vec<Plan> =
-        search::plan(setup)?.into_iter().chain(Frontier::new(setup).map(Frontier::plan)).collect();
+    let plans = [Search::new(setup)?.map(Search::plan), Frontier::new(setup).map(Frontier::plan)];
+    let mut plans: Vec<Plan> = plans.into_iter().flatten().collect();
     let fits = |plan: &Plan| match runner.settings().shard {
         Some(_) => plan.forecast.bytes <= SHARD_BYTES,
         None => runner.fits(plan.forecast.bytes),
@@ -98,10 +99,11 @@ fn search_or_sweep(setup: &Arc<Setup>, runner: &Runner) -> Result<Plan> {
     }
     plans.into_iter().next().ok_or_else(|| {
         Error::TooLarge(format!(
-            "{} is too wide to sweep, and a search takes at most {} open cells; \
-             try a smaller board, or at most 2 pieces",
+            "{} is too wide to sweep, and a search takes at most {} open cells and {} pieces; \
+             try a smaller board, or fewer pieces (a pair fits any board)",
             setup.layout.lattice,
-            search::MOST_CELLS
+            search::MOST_CELLS,
+            search::MOST_PIECES
         ))
     })
 }

@@ -3,8 +3,11 @@
 
 use super::Piece;
 use super::layout::Layout;
+use super::rooks::Crossings;
 
 const UNNUMBERED: u32 = u32::MAX;
+/// On more cells than this, the best pairs for knights take too long to find.
+const MOST_MATCHED_CELLS: usize = 1 << 15;
 
 pub struct Cover {
     /// The clique of each allowed cell.
@@ -21,7 +24,7 @@ impl Cover {
         let named = |names: Vec<u32>| Self::of_names(&names, allowed);
         match piece {
             Piece::King => named(blocks(layout)),
-            Piece::Knight => named(knight_pairs(layout, allowed)),
+            Piece::Knight => named(most_knight_pairs(layout, allowed)),
             _ => (layout.directions(|length| piece.slides(length)).into_iter())
                 .map(|direction| named(layout.lines(direction)))
                 .min_by_key(|cover| cover.room(0))
@@ -81,6 +84,27 @@ fn knight_pairs(layout: &Layout, allowed: &[bool]) -> Vec<u32> {
         if let Some(other) = layout.leaps(cell, [Piece::Knight; 2]).find(is_free) {
             names[other] = cell as u32;
         }
+    }
+    names
+}
+
+/// A knight's move changes colour, so a largest set of pairs is a rook problem, and by Kőnig's
+/// theorem the bound that it gives is exact.
+fn most_knight_pairs(layout: &Layout, allowed: &[bool]) -> Vec<u32> {
+    let (greedy, cells) = (knight_pairs(layout, allowed), layout.len());
+    if cells > MOST_MATCHED_CELLS {
+        return greedy;
+    }
+    let is_black =
+        |&cell: &usize| allowed[cell] && layout.point(cell).iter().sum::<usize>() % 2 == 0;
+    let moves = (0..cells).filter(is_black).flat_map(|black| {
+        let whites = layout.leaps(black, [Piece::Knight; 2]).filter(|&white| allowed[white]);
+        whites.map(move |white| ([black as u32, white as u32], black * cells + white))
+    });
+    let is_greedy = |pair: usize| greedy[pair / cells] == greedy[pair % cells];
+    let mut names: Vec<u32> = (0..cells as u32).collect();
+    for pair in Crossings::new(moves.collect()).largest(is_greedy) {
+        names[pair % cells] = (pair / cells) as u32;
     }
     names
 }

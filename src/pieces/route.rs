@@ -19,7 +19,7 @@ pub fn require_time(forecast: Forecast) -> Result<()> {
         return Ok(());
     }
     Err(Error::TooLarge(format!(
-        "this count needs about {} of processor time, and the limit is {}; \
+        "this count is forecast to need {} of processor time, and the limit is {}; \
          try a smaller board, or fewer pieces",
         Seconds(forecast.core_seconds),
         Seconds(MOST_CORE_SECONDS)

@@ -8,8 +8,9 @@ use rand::{RngExt, SeedableRng};
 
 use super::frontier::Frontier;
 use super::route::Route;
+use super::search::Search;
 use super::setup::Setup;
-use super::{Army, Piece, Pieces, search};
+use super::{Army, Piece, Pieces};
 use crate::board::{Board, Cell};
 use crate::run::{Counts, InstructionSet, Question, Runner, Settings, Solution, Solvable};
 
@@ -117,7 +118,10 @@ fn agreed_counts(question: &Pieces, runner: &Runner) -> Counts {
     let skipped = if question.army == Army::Any(Piece::Queen) { question.placed.len() } else { 0 };
     for route in [Route::First, Route::Second] {
         let Some(setup) = Setup::new(question, route).unwrap().map(Arc::new) else { continue };
-        let plans = [search::plan(&setup).unwrap(), Frontier::new(&setup).map(Frontier::plan)];
+        let plans = [
+            Search::new(&setup).unwrap().map(Search::plan),
+            Frontier::new(&setup).map(Frontier::plan),
+        ];
         for plan in plans.iter().flatten().filter(|plan| plan.forecast.core_seconds < 0.01) {
             let found = runner.run(plan).unwrap().counts;
             assert_eq!(found, counts[skipped..], "{} {route:?} {question:?}", plan.method);

@@ -21,6 +21,8 @@ pub struct Flag {
     pub last: usize,
     /// The first cell that can set it.
     pub first: usize,
+    /// The number of choices so far that can set it.
+    pub setters: usize,
 }
 
 /// A piece on a cell.
@@ -142,9 +144,11 @@ impl<'a> Flags<'a> {
         let bit = self.find(meaning, last).unwrap_or_else(|| {
             let free = self.bits.iter().position(Option::is_none).unwrap_or(self.bits.len());
             self.bits.resize(self.bits.len().max(free + 1), None);
-            self.bits[free] = Some(Flag { meaning, last, first: self.passed });
             free
         });
+        self.bits[bit]
+            .get_or_insert(Flag { meaning, last, first: self.passed, setters: 0 })
+            .setters += 1;
         (bit < MOST_FLAGS).then(|| 1 << bit)
     }
 

@@ -26,13 +26,13 @@ const LABEL: &str = "pieces 1";
 const CELLS_PER_STRIDE: [usize; 6] = [1, 4, 3, 2, 2, 2];
 const SECONDS_PER_STRIDE: f64 = 3e-6;
 const SECONDS_PER_SHAPE: f64 = 100e-9;
-const SECONDS_PER_STATE: f64 = 8e-9;
-const SECONDS_PER_COUNT_BYTE: f64 = 0.3e-9;
+const SECONDS_PER_STATE: f64 = 4e-9;
+const SECONDS_PER_COUNT_BYTE: f64 = 0.9e-9;
 /// The forecast may be this many times too high.
 const FORECAST_ERROR: f64 = 8.0;
 /// What a state of a diagram costs, with its moves.
 const DIAGRAM_SECONDS_PER_STATE: f64 = 300e-9;
-const DIAGRAM_BYTES_PER_STATE: f64 = 150.0;
+const DIAGRAM_BYTES_PER_STATE: f64 = 100.0;
 
 pub struct Frontier {
     setup: Arc<Setup>,
@@ -69,8 +69,7 @@ impl Frontier {
             forecast.core_seconds += SECONDS_PER_STRIDE
                 + shapes * SECONDS_PER_SHAPE
                 + states * (SECONDS_PER_STATE + SECONDS_PER_COUNT_BYTE * count_bytes);
-            forecast.bytes =
-                forecast.bytes.max(1.5 * (24.0 * shapes + states * (2.0 + count_bytes)));
+            forecast.bytes = forecast.bytes.max(24.0 * shapes + states * (1.0 + count_bytes));
         }
         let mut plan = Plan::new("sweep", Items::Sweep, forecast, move |_, context| {
             let on_step =
@@ -110,7 +109,7 @@ impl Frontier {
         let states: f64 = self.sizes.iter().map(|size| size.states).sum();
         let count_bytes = self.sizes.last().map_or(0.0, |size| size.count_bytes);
         Forecast {
-            bytes: states * (DIAGRAM_BYTES_PER_STATE + count_bytes) / FORECAST_ERROR,
+            bytes: states * (DIAGRAM_BYTES_PER_STATE + count_bytes),
             core_seconds: states * DIAGRAM_SECONDS_PER_STATE,
         }
     }

@@ -1,6 +1,6 @@
 //! About how many states a layer of the sweep has. The rates are fitted to measured sweeps.
 
-use super::flags::{Flags, Meaning};
+use super::flags::{Flag, Flags, Meaning};
 use crate::pieces::Piece;
 use crate::pieces::setup::Setup;
 
@@ -16,9 +16,17 @@ pub struct Size {
 /// The layer at the cut that `flags` has come to.
 pub fn layer(setup: &Setup, flags: &Flags) -> Size {
     let live = || flags.bits.iter().flatten();
-    let bits: f64 = live().map(|flag| information(setup, flag.meaning)).sum();
+    let bits: f64 = live().map(|flag| information(setup, flag)).sum();
     let window = live().map(|flag| flags.passed - flag.first).max().unwrap_or(0);
-    let shapes = bits.exp2().min(subsets(setup, window));
+    let mut shapes = bits.exp2().min(subsets(setup, window));
+    if let ([squad], false) = (&setup.squads[..], setup.is_polynomial)
+        && squad.piece == Piece::Knight
+    {
+        // Knights fill all their cliques in very few ways, so shapes differ in which they leave empty.
+        let flag_count = live().count();
+        let empty_cliques = choices(flag_count / 2, squad.cover.room(0) - squad.count);
+        shapes = shapes.min((1 + flag_count) as f64 * empty_cliques);
+    }
     let share_passed = flags.passed as f64 / setup.layout.len() as f64;
     let (mut details, mut pieces) = (1.0, 0.0);
     for squad in &setup.squads {
@@ -35,29 +43,34 @@ pub fn layer(setup: &Setup, flags: &Flags) -> Size {
 }
 
 /// What a flag adds to the binary logarithm of the number of shapes.
-fn information(setup: &Setup, meaning: Meaning) -> f64 {
+fn information(setup: &Setup, flag: &Flag) -> f64 {
     let is_box = !setup.layout.lattice.sides().contains(&1);
-    match (meaning, &setup.squads[..]) {
+    // A line that one cell alone can take says what that cell's other lines say.
+    let of_line = [0.35, 0.62, 0.73, 0.8][(flag.setters.div_ceil(setup.squads.len()) - 1).min(3)];
+    match (flag.meaning, &setup.squads[..]) {
         (Meaning::Denied { .. }, [squad]) if squad.piece == Piece::King && is_box => 0.36,
         (Meaning::Denied { .. }, [_]) if is_box => 0.5,
         (Meaning::Denied { .. }, [_]) => 0.66,
         (Meaning::Denied { .. }, _) => 0.4,
-        (Meaning::Occupied { .. }, _) if is_box => 0.45,
-        (Meaning::Occupied { .. }, _) => 0.7,
-        (Meaning::Attacked { .. }, _) => 0.3,
+        (Meaning::Occupied { .. }, [squad]) if squad.piece == Piece::Rook => 1.25 * of_line,
+        (Meaning::Occupied { .. }, _) if is_box => 0.8 * of_line,
+        (Meaning::Occupied { .. }, _) => of_line,
+        (Meaning::Attacked { .. }, _) => 0.5 * of_line,
     }
 }
 
 /// The ways to put any part of the army on this many cells, if attacks are ignored.
 fn subsets(setup: &Setup, cells: usize) -> f64 {
-    // More pieces than this outnumber the states of any sweep that can be run.
+    setup.squads.iter().map(|squad| choices(cells, squad.count)).product()
+}
+
+/// The ways to choose at most `most` of these `things`.
+fn choices(things: usize, most: usize) -> f64 {
+    // More than this outnumber the states of any sweep that can be run.
     const MANY: usize = 64;
-    let of_squad = |count: usize| {
-        let binomials = (0..count.min(cells).min(MANY)).scan(1.0, |binomial, placed| {
-            *binomial *= (cells - placed) as f64 / (placed + 1) as f64;
-            Some(*binomial)
-        });
-        1.0 + binomials.sum::<f64>()
-    };
-    setup.squads.iter().map(|squad| of_squad(squad.count)).product()
+    let binomials = (0..most.min(things).min(MANY)).scan(1.0, |binomial, chosen| {
+        *binomial *= (things - chosen) as f64 / (chosen + 1) as f64;
+        Some(*binomial)
+    });
+    1.0 + binomials.sum::<f64>()
 }

@@ -1,6 +1,7 @@
 //! A rook problem on any two families of lines, such as a board's diagonals.
 
 use super::graph::Graph;
+use super::matching::Matching;
 use super::{graph_task, plan_of};
 use crate::Result;
 use crate::pieces::route::Route;
@@ -19,6 +20,19 @@ impl Crossings {
         crossings.sort_unstable();
         let (edges, places): (Vec<_>, _) = crossings.into_iter().unzip();
         Self { graph: Graph::of_edges(&edges), places }
+    }
+
+    /// A largest placement, grown from the peaceful one whose crossings `is_seed` accepts.
+    pub fn largest(&self, is_seed: impl Fn(usize) -> bool) -> Vec<usize> {
+        let edges = || self.graph.edges().zip(self.places.iter().copied());
+        let mut matching = Matching::new(&self.graph);
+        for ([row, col], _) in edges().filter(|&(_, place)| is_seed(place)) {
+            (matching.partner[row], matching.partner[col]) = (Some(col), Some(row));
+            matching.size += 1;
+        }
+        while matching.grow(&self.graph, self.graph.rows(), |_| true) {}
+        let taken = edges().filter(|&([row, col], _)| matching.partner[row] == Some(col));
+        taken.map(|(_, place)| place).collect()
     }
 
     /// The plan for the placements of `count` pieces, or of every number.

@@ -1,10 +1,13 @@
 //! Sets of cells, as slices of words.
 
+/// The words of the widest vector.
+pub const BLOCK_WORDS: usize = 8;
+
 /// The words of a set of this many cells. Short sets come in the few lengths that have a kernel.
 pub fn words_for(cells: usize) -> usize {
     match cells.div_ceil(64) {
-        words @ ..=8 => words.next_power_of_two(),
-        words => words,
+        words @ ..=BLOCK_WORDS => words.next_power_of_two(),
+        words => words.next_multiple_of(BLOCK_WORDS),
     }
 }
 

@@ -3,10 +3,14 @@
 //! A position is the free cells of the squad whose turn it is, and of each later squad. Placing a
 //! piece is an AND with a row of a table, and like pieces go on rising cells. Children that may
 //! still succeed are gathered without a branch, and are expanded a batch at a time.
+//!
+//! The inner loops index their slices: an iterator adaptor that is not inlined would lose the
+//! vector instructions.
+#![allow(clippy::needless_range_loop)]
 
 use fearless_simd::{Simd, dispatch};
 
-use super::bits;
+use super::bits::{self, BLOCK_WORDS};
 use crate::Result;
 use crate::pieces::setup::Setup;
 use crate::run::Context;
@@ -158,25 +162,30 @@ impl Run<'_> {
         let words = if WORDS == ANY_WORDS { self.kernel.words } else { WORDS };
         let table = &self.kernel.tables[level.squad][..];
         let skipped = if level.ends_squad { words } else { 0 };
-        let (mut children, mut grandchildren) = (0, 0);
+        let block = if WORDS == ANY_WORDS { BLOCK_WORDS } else { WORDS };
+        let (mut children, mut lanes) = (0, [0; BLOCK_WORDS]);
         for parent in parents.chunks_exact(skipped + words) {
             let last = &parent[skipped..][..words];
             for word in 0..words {
                 // A like piece can only go on a later cell.
-                let first = if WORDS == ANY_WORDS && !level.ends_squad { word } else { 0 };
+                let first = if level.ends_squad { 0 } else { word / block };
                 let mut cells = parent[word] & level.roomy[word];
                 children += u64::from(cells.count_ones());
                 while cells != 0 {
                     let cell = 64 * word + cells.trailing_zeros() as usize;
                     cells &= cells - 1;
                     let row = &table[cell * (skipped + words) + skipped..][..words];
-                    let both = last[first..].iter().zip(&row[first..]);
-                    grandchildren +=
-                        both.map(|(a, b)| u64::from((a & b).count_ones())).sum::<u64>();
+                    for index in if WORDS == ANY_WORDS { first..words / block } else { 0..1 } {
+                        let (last, row) =
+                            (&last[index * block..][..block], &row[index * block..][..block]);
+                        for lane in 0..block {
+                            lanes[lane] += u64::from((last[lane] & row[lane]).count_ones());
+                        }
+                    }
                 }
             }
         }
-        [children, grandchildren]
+        [children, lanes.iter().sum()]
     }
 
     /// The numbers of children and grandchildren, once all below them are tallied.
@@ -208,17 +217,12 @@ impl Run<'_> {
                     let row = &table[cell * (skipped + length) + skipped..][..length];
                     let child = &mut batch[filled..][..length];
                     let mut is_viable = true;
-                    for (set, &need) in needs.iter().enumerate() {
-                        let at = set * words;
-                        let (from, row) = (&parent[skipped + at..][..words], &row[at..][..words]);
-                        let mut free = 0;
-                        for ((to, from), row) in child[at..][..words].iter_mut().zip(from).zip(row)
-                        {
-                            *to = from & row;
-                            free += u64::from(to.count_ones());
-                        }
+                    for set in 0..needs.len() {
+                        let (from, at) = (&parent[skipped..], set * words);
+                        let free =
+                            intersect::<WORDS>(&mut child[at..][..words], &from[at..], &row[at..]);
                         grandchildren += if set == 0 { free } else { 0 };
-                        is_viable &= free >= need;
+                        is_viable &= free >= needs[set];
                     }
                     filled += length * usize::from(is_viable);
                     if filled > room {
@@ -233,4 +237,16 @@ impl Run<'_> {
         }
         Ok([children, grandchildren])
     }
+}
+
+/// Makes `both` the cells that are in the sets that `a` and `b` start with, and counts them.
+#[inline(always)]
+fn intersect<const WORDS: usize>(both: &mut [u64], a: &[u64], b: &[u64]) -> u64 {
+    let words = if WORDS == ANY_WORDS { both.len() } else { WORDS };
+    let (both, a, b, mut count) = (&mut both[..words], &a[..words], &b[..words], 0);
+    for word in 0..words {
+        both[word] = a[word] & b[word];
+        count += u64::from(both[word].count_ones());
+    }
+    count
 }

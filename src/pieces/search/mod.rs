@@ -5,6 +5,7 @@
 
 mod bits;
 mod kernel;
+mod sample;
 mod size;
 mod tree;
 
@@ -20,70 +21,94 @@ use crate::run::{Context, Counts, Forecast, Items, Plan};
 
 /// The kernel's table takes a bit for each pair of cells.
 pub const MOST_CELLS: usize = 1 << 16;
+/// The kernel recurses once for each piece.
+pub const MOST_PIECES: usize = 1 << 10;
 const SECONDS_PER_NODE: f64 = 2.5e-9;
 const SECONDS_PER_WORD: f64 = 0.12e-9;
 const SECONDS_PER_TABLE_BYTE: f64 = 0.5e-9;
 /// Items are this long, and then this many: each tier takes over where it gives more items.
 const ITEM_TIERS: [(f64, usize); 2] = [(0.5e-3, 1 << 10), (1.0, 1 << 14)];
 
-/// The search for `setup`, unless it has too many cells.
-pub fn plan(setup: &Arc<Setup>) -> Result<Option<Plan>> {
-    if setup.layout.len() > MOST_CELLS {
-        return Ok(None);
-    }
-    let tree = Tree::new(setup.clone())?;
-    let seconds = unreduced_seconds(&tree) / tree.symmetry_count() as f64;
-    let tiers = ITEM_TIERS.map(|(length, most)| ((seconds / length) as usize).clamp(1, most));
-    let items = tiers[0].max(tiers[1]);
-    let table_bytes = Kernel::table_bytes(setup);
-    let node_bytes = (200 + 8 * tree.words * setup.squads.len()) as f64;
-    let forecast = Forecast {
-        bytes: table_bytes + node_bytes * (4 * items + setup.layout.len()) as f64,
-        core_seconds: seconds + SECONDS_PER_TABLE_BYTE * table_bytes,
-    };
-    let prepared = OnceLock::new();
-    Ok(Some(Plan::new("search", Items::Search(items), forecast, move |item, context| {
-        let (kernel, nodes) =
-            prepared.get_or_init(|| (Kernel::new(&tree.setup), size::parts(&tree, items)));
-        count(&tree, kernel, nodes.iter().skip(item).step_by(items).cloned().collect(), context)
-    })))
+pub struct Search {
+    tree: Tree,
+    items: usize,
+    pub forecast: Forecast,
+    /// The kernel, and nodes that make up the tree. A plan that is not run never makes them.
+    prepared: OnceLock<(Kernel, Vec<Node>)>,
 }
 
-/// The time that a search without symmetry would take, if there are not too many cells.
-pub fn seconds_without_symmetry(setup: &Arc<Setup>) -> Result<f64> {
-    if setup.layout.len() > MOST_CELLS {
-        return Ok(f64::INFINITY);
-    }
-    Ok(unreduced_seconds(&Tree::new(setup.clone())?))
-}
-
-fn unreduced_seconds(tree: &Tree) -> f64 {
-    size::probed(tree) * (SECONDS_PER_NODE + SECONDS_PER_WORD * tree.words as f64)
-}
-
-/// The placements under all of `nodes`.
-fn count(tree: &Tree, kernel: &Kernel, mut nodes: Vec<Node>, context: &Context) -> Result<Counts> {
-    let total = tree.setup.total();
-    let mut workspace = Workspace::new(kernel);
-    while let Some(mut node) = nodes.pop() {
-        context.check_cancelled()?;
-        if tree.is_dead(&node) {
-            continue;
+impl Search {
+    /// The search for `setup`, unless it has too many cells or pieces.
+    pub fn new(setup: &Arc<Setup>) -> Result<Option<Self>> {
+        if setup.layout.len() > MOST_CELLS || setup.total() > MOST_PIECES {
+            return Ok(None);
         }
-        if tree.is_plain(&node) {
-            let placed = total - node.left.iter().sum::<usize>();
-            kernel.count(&node.free, placed, tree.weight(&node), &mut workspace, context)?;
-        } else {
-            let with_piece = tree.split(&mut node);
-            nodes.push(node);
-            nodes.extend(with_piece);
-        }
+        let tree = Tree::new(setup.clone())?;
+        let nodes = size::probed(&tree) / tree.symmetries.len() as f64;
+        let seconds = nodes * (SECONDS_PER_NODE + SECONDS_PER_WORD * tree.words as f64);
+        let tiers = ITEM_TIERS.map(|(length, most)| ((seconds / length) as usize).clamp(1, most));
+        let items = tiers[0].max(tiers[1]);
+        let table_bytes = Kernel::table_bytes(setup);
+        let node_bytes = (300 + 8 * tree.words * setup.squads.len()) as f64;
+        let forecast = Forecast {
+            bytes: table_bytes + node_bytes * (4 * items + setup.layout.len()) as f64,
+            core_seconds: seconds + SECONDS_PER_TABLE_BYTE * table_bytes,
+        };
+        Ok(Some(Self { tree, items, forecast, prepared: OnceLock::new() }))
     }
-    context.visited(workspace.visited);
-    let tally = workspace.tally;
-    let wanted = match tree.setup.is_polynomial {
-        true => &tally[..tally.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1)],
-        false => &tally[total..],
-    };
-    Ok(wanted.iter().map(|&count| BigUint::from(count)).collect())
+
+    pub fn plan(self) -> Plan {
+        Plan::new("search", Items::Search(self.items), self.forecast, move |item, context| {
+            self.count(item, context)
+        })
+    }
+
+    fn prepared(&self) -> &(Kernel, Vec<Node>) {
+        self.prepared
+            .get_or_init(|| (Kernel::new(&self.tree.setup), size::parts(&self.tree, self.items)))
+    }
+
+    fn count(&self, item: usize, context: &Context) -> Result<Counts> {
+        let (kernel, parts) = self.prepared();
+        let mut workspace = Workspace::new(kernel);
+        let own = parts.iter().skip(item).step_by(self.items).cloned().collect();
+        self.tally(own, &mut workspace, context)?;
+        context.visited(workspace.visited);
+        let tally = workspace.tally;
+        let wanted = match self.tree.setup.is_polynomial {
+            true => &tally[..tally.iter().rposition(|&count| count > 0).map_or(0, |last| last + 1)],
+            false => &tally[tally.len() - 1..],
+        };
+        Ok(wanted.iter().map(|&count| BigUint::from(count)).collect())
+    }
+
+    /// Adds the placements under all of `nodes` to the workspace's tally.
+    fn tally(
+        &self,
+        mut nodes: Vec<Node>,
+        workspace: &mut Workspace,
+        context: &Context,
+    ) -> Result<()> {
+        let (tree, (kernel, _)) = (&self.tree, self.prepared());
+        while let Some(mut node) = nodes.pop() {
+            context.check_cancelled()?;
+            if tree.is_dead(&node) {
+                continue;
+            }
+            if tree.is_plain(&node) {
+                kernel.count(
+                    &node.free,
+                    node.cells.len(),
+                    tree.weight(&node),
+                    workspace,
+                    context,
+                )?;
+            } else {
+                let with_piece = tree.split(&mut node);
+                nodes.push(node);
+                nodes.extend(with_piece);
+            }
+        }
+        Ok(())
+    }
 }

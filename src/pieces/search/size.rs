@@ -9,10 +9,15 @@ use rand::{RngExt, SeedableRng};
 
 use super::bits;
 use super::tree::{Node, Tree};
+use crate::pieces::Piece;
 
 /// Probing goes on while it costs under this share of the search, within these numbers of probes.
 const PROBING_SHARE: f64 = 1e-4;
 const PROBES: std::ops::Range<usize> = 8..256;
+/// The partial placements that stand for all in a tight search.
+const SAMPLE_SIZE: usize = 24;
+/// A search of this many nodes is refused, so its size need not be known well.
+const UNAFFORDABLE: f64 = 1e18;
 /// Far past what any machine can search.
 const HOPELESS: f64 = 1e120;
 /// An item holds about this many parts, which evens out the errors in their sizes.
@@ -45,7 +50,7 @@ fn nodes_under(tree: &Tree, node: &Node, mut choices: impl FnMut(usize) -> f64) 
 /// The nodes of the whole search without symmetry, by Knuth's random probes.
 pub fn probed(tree: &Tree) -> f64 {
     let (root, mut random) = (tree.root(), Xoshiro256PlusPlus::seed_from_u64(0));
-    let (mut sum, mut probes) = (0.0, 0);
+    let (mut sum, mut probes, mut jams) = (0.0, 0, 0);
     let is_worthwhile = |sum: f64, probes: usize| {
         sum < HOPELESS && PROBING_SHARE * sum > (probes * probes * tree.setup.total()) as f64
     };
@@ -57,11 +62,53 @@ pub fn probed(tree: &Tree) -> f64 {
             if let Some(cell) = bits::select(tree.free(&node, squad), rank) {
                 tree.place(&mut node.free, squad, cell);
             }
+            jams += usize::from(choices == 0);
             choices as f64
         });
         probes += 1;
     }
-    sum / probes as f64
+    let nodes = sum / probes as f64;
+    // Random placements jam long before the densest ones do, so probes miss most of a tight search.
+    if jams > 0 && nodes < UNAFFORDABLE { nodes.max(streamed(tree, &mut random)) } else { nodes }
+}
+
+/// The same number, from a sample of the partial placements that is carried from cell to cell.
+fn streamed(tree: &Tree, random: &mut Xoshiro256PlusPlus) -> f64 {
+    let (setup, mut sample, mut weight, mut nodes) = (&tree.setup, vec![tree.root()], 1.0, 0.0);
+    let mut deepest = 1;
+    for (index, squad) in setup.squads.iter().enumerate() {
+        for cell in squad.cells() {
+            let mut children = Vec::new();
+            for node in &mut sample {
+                if node.left[index] > 0 && bits::contains(tree.free(node, index), cell) {
+                    children.push(node.clone());
+                    bits::remove(&mut node.free[index * tree.words..], cell);
+                }
+            }
+            nodes += weight * children.len() as f64;
+            for child in &mut children {
+                tree.place(&mut child.free, index, cell);
+                child.left[index] -= 1;
+                deepest = deepest.max(squad.count - child.left[index]);
+            }
+            sample.append(&mut children);
+            sample.retain(|node| node.left.iter().sum::<usize>() > 1 && !tree.is_dead(node));
+            weight *= (sample.len() as f64 / SAMPLE_SIZE as f64).max(1.0);
+            while sample.len() > SAMPLE_SIZE {
+                sample.swap_remove(random.random_range(0..sample.len() as u32) as usize);
+            }
+        }
+    }
+    // These pieces can fill their cliques, so their search gets past the narrows where a sample
+    // dies out, and branches again beyond each.
+    if let [squad] = &setup.squads[..]
+        && matches!(squad.piece, Piece::King | Piece::Rook | Piece::Knight)
+        && !setup.is_polynomial
+    {
+        let later_narrows = (squad.count - 1).saturating_sub(deepest) / deepest.div_ceil(2);
+        nodes *= (0..later_narrows).fold(1.0, |growth, _| growth * weight.sqrt().max(1.0));
+    }
+    nodes.min(HOPELESS)
 }
 
 /// Nodes that make up the whole tree, the largest first, to be dealt in turn to `items` items.
@@ -81,7 +128,7 @@ pub fn parts(tree: &Tree, items: usize) -> Vec<Node> {
             kept *= survival;
             choices
         });
-        nodes / tree.symmetry_count() as f64 * tree.weight(node) as f64
+        nodes / tree.symmetries.len() as f64 * tree.weight(node) as f64
     };
     // Positive floats are in the order of their bits.
     let mut total = size(&root);

@@ -21,6 +21,8 @@ const FEW_CELLS: u64 = 24;
 pub struct Node {
     /// The cells that are free for each squad, one set after another.
     pub free: Vec<u64>,
+    /// The cell of each piece so far.
+    pub cells: Vec<u32>,
     /// The pieces that each squad has yet to place.
     pub left: [usize; 5],
     /// A bit for each symmetry that fixes the patterns on all finished orbits.
@@ -43,7 +45,7 @@ pub struct Tree {
     /// The length of a set of cells.
     pub words: usize,
     /// The image of every cell under each symmetry of the holes and the placed queens.
-    symmetries: Vec<Vec<u32>>,
+    pub symmetries: Vec<Vec<u32>>,
 }
 
 impl Tree {
@@ -64,10 +66,6 @@ impl Tree {
         Ok(Self { words: bits::words_for(layout.len()), symmetries, setup })
     }
 
-    pub fn symmetry_count(&self) -> usize {
-        self.symmetries.len()
-    }
-
     pub fn root(&self) -> Node {
         let (mut free, mut left) = (vec![0; self.words * self.setup.squads.len()], [0; 5]);
         for (index, squad) in self.setup.squads.iter().enumerate() {
@@ -75,7 +73,7 @@ impl Tree {
             left[index] = squad.count;
         }
         let group = (1 << self.symmetries.len()) - 1;
-        Node { free, left, group, pending: Vec::new(), pattern: Vec::new() }
+        Node { free, cells: Vec::new(), left, group, pending: Vec::new(), pattern: Vec::new() }
     }
 
     pub fn free<'a>(&self, node: &'a Node, squad: usize) -> &'a [u64] {
@@ -95,7 +93,10 @@ impl Tree {
 
     /// Whether `node` plainly leads to no placement.
     pub fn is_dead(&self, node: &Node) -> bool {
-        let is_short = |squad: usize| self.room(node, squad) < node.left[squad];
+        let is_short = |squad: usize| {
+            let cells = bits::count(self.free(node, squad)) as usize;
+            self.room(node, squad).min(cells) < node.left[squad]
+        };
         !self.setup.is_polynomial && (0..self.setup.squads.len()).any(is_short)
     }
 
@@ -121,9 +122,9 @@ impl Tree {
     }
 
     /// Leaves the next cell of `node` empty. Returns the node with a piece there, unless a
-    /// symmetry covers that. The node must be neither dead nor a leaf.
+    /// symmetry covers that. The squad whose turn it is must have a free cell.
     pub fn split(&self, node: &mut Node) -> Option<Node> {
-        let squad = node.squad().expect("a node without pieces to place is a leaf");
+        let squad = node.squad().expect("a piece is left to place");
         if node.pending.is_empty() {
             node.pending = self.next_orbit(node, squad);
         }
@@ -134,6 +135,7 @@ impl Tree {
         let with_piece = is_least.then(|| {
             let mut child = node.clone();
             self.place(&mut child.free, squad, cell as usize);
+            child.cells.push(cell);
             child.left[squad] -= 1;
             self.settle(&mut child, squad);
             child

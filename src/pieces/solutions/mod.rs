@@ -11,14 +11,14 @@ use super::frontier::Frontier;
 use super::route::Route;
 use super::setup::Setup;
 use super::{Pieces, search};
-use crate::run::sampling::{afford, sample_by_listing, sample_bytes};
+use crate::run::sampling::{afford, sample_bytes};
 use crate::run::{Forecast, Runner, Search, Solution, Solvable, Step};
 use crate::{Error, Result};
 
-/// How much slower a list is than the search that counts.
-const LISTING_SLOWDOWN: f64 = 40.0;
-/// Rejection may spend this long on one sample, however slow the other ways are.
-const MOST_SECONDS_PER_SCATTER: f64 = 2.0;
+/// Rejection may take this share of the time of the way that it would save.
+const SCATTERING_SHARE: f64 = 0.3;
+/// It may spend this long on one sample, however slow the other ways are.
+const MOST_SECONDS_PER_SCATTER: f64 = 1.0;
 
 impl Solvable for Pieces {
     fn solutions(&self) -> Result<Box<dyn Search>> {
@@ -51,27 +51,47 @@ impl Solvable for Pieces {
             }
             return Ok(samples);
         }
-
-        // No choice here looks at the machine, so that a seed gives the same samples on all.
-        let core_seconds = LISTING_SLOWDOWN * search::seconds_without_symmetry(&setup)?;
-        let sweep = Frontier::new(&setup)
-            .filter(|sweep| sweep.sampling_forecast().core_seconds < core_seconds);
-        let cost = sweep
-            .as_ref()
-            .map_or(Forecast { bytes: 0.0, core_seconds }, Frontier::sampling_forecast);
-        let patience = (cost.core_seconds / count as f64).min(MOST_SECONDS_PER_SCATTER);
-        let mut samples =
-            runner.install(|context| scatter::sample(&setup, count, seed, patience, context))?;
-        let missing = count - samples.len();
-        if missing > 0 {
-            afford(cost, runner)?;
-            samples.extend(match sweep {
-                Some(sweep) => runner.install(|context| sweep.sample(missing, seed, context))?,
-                None => sample_by_listing(self, length, missing, seed, runner)?,
-            });
-        }
-        Ok(samples)
+        let samples = sample(&setup, count, seed, runner)?;
+        samples.ok_or_else(|| {
+            Error::TooLarge(format!(
+                "{} is too large to sample with so many pieces; try fewer, or --list with --limit",
+                setup.layout.lattice
+            ))
+        })
     }
+}
+
+/// Samples by rejection while that is quick, and then by the search or the sweep, if there is one.
+/// No choice looks at the machine, so that a seed gives the same samples on all.
+fn sample(
+    setup: &Arc<Setup>,
+    count: usize,
+    seed: u64,
+    runner: &Runner,
+) -> Result<Option<Vec<Solution>>> {
+    let (search, sweep) = (search::Search::new(setup)?, Frontier::new(setup));
+    let seconds = |cost: Option<Forecast>| cost.map_or(f64::INFINITY, |cost| cost.core_seconds);
+    let search_seconds = seconds(search.as_ref().map(|search| search.forecast));
+    let sweep_seconds = seconds(sweep.as_ref().map(Frontier::sampling_forecast));
+    let patience = SCATTERING_SHARE * search_seconds.min(sweep_seconds) / count as f64;
+    runner.install(|context| {
+        let mut samples =
+            scatter::sample(setup, count, seed, patience.min(MOST_SECONDS_PER_SCATTER), context)?;
+        let missing = count - samples.len();
+        samples.extend(match (search, sweep) {
+            _ if missing == 0 => Vec::new(),
+            (_, Some(sweep)) if sweep_seconds <= search_seconds => {
+                afford(sweep.sampling_forecast(), runner)?;
+                sweep.sample(missing, seed, context)?
+            }
+            (Some(search), _) => {
+                afford(search.forecast, runner)?;
+                search.sample(missing, seed, context)?
+            }
+            (None, _) => return Ok(None),
+        });
+        Ok(Some(samples))
+    })
 }
 
 impl Pieces {

@@ -11,9 +11,21 @@ use crate::run::sampling::round_seed;
 use crate::run::{Context, Solution};
 
 /// The cells that one thread looks at in a batch, and about the time for each.
-const WORK_PER_BATCH: usize = 1 << 17;
-const SECONDS_PER_WORK: f64 = 2e-9;
-const MOST_BATCHES_PER_ROUND: usize = 256;
+const WORK_PER_BATCH: u64 = 1 << 17;
+const SECONDS_PER_WORK: f64 = 6e-9;
+const MOST_BATCHES_PER_ROUND: usize = 64;
+/// If this many tries never get halfway, one that finishes takes about its fourth power.
+const TELLING_TRIES: u32 = 200;
+
+/// What came of some tries.
+#[derive(Default)]
+struct Batch {
+    samples: Vec<Solution>,
+    work: u64,
+    tries: u32,
+    /// The most pieces that one placed.
+    deepest: usize,
+}
 
 /// Up to `count` uniform placements: fewer if each takes over `patience` seconds. Whether a try is
 /// made depends only on earlier ones, so giving up biases nothing.
@@ -33,6 +45,7 @@ pub fn sample(
         // The last try that denied each cell to each squad.
         let mut denied_in = vec![0u32; cells * choices.len()];
         let (mut samples, mut picks, mut work, mut this_try) = (Vec::new(), Vec::new(), 0, 0);
+        let mut deepest = 0;
         while work < WORK_PER_BATCH && samples.len() < count {
             (this_try, work) = (this_try + 1, work + 1);
             picks.clear();
@@ -48,27 +61,31 @@ pub fn sample(
                     work += 1;
                 });
             }
+            deepest = deepest.max(picks.len());
             if picks.len() == turns.len() {
                 let mut solution = Solution::new();
                 setup.write_solution(picks.iter().copied(), &mut solution);
                 samples.push(solution);
             }
         }
-        (samples, work + cells / 8)
+        Batch { samples, work: work + cells as u64 / 8, tries: this_try, deepest }
     };
-    let (mut samples, mut batches, mut work) = (Vec::new(), 0, 0);
-    while samples.len() < count
-        && work as f64 * SECONDS_PER_WORK <= (samples.len() + 1) as f64 * patience
+    let (mut all, mut batches) = (Batch::default(), 0);
+    while all.samples.len() < count
+        && all.work as f64 * SECONDS_PER_WORK <= (all.samples.len() + 1) as f64 * patience
+        && (all.tries < TELLING_TRIES || 2 * all.deepest >= turns.len())
     {
         context.check_cancelled()?;
-        context.progress(samples.len() as f64 / count as f64);
+        context.progress(all.samples.len() as f64 / count as f64);
         let round = batches..batches + batches.clamp(1, MOST_BATCHES_PER_ROUND);
         batches = round.end;
-        for (found, spent) in round.into_par_iter().map(batch).collect::<Vec<_>>() {
-            samples.extend(found);
-            work += spent;
+        for batch in round.into_par_iter().map(batch).collect::<Vec<_>>() {
+            all.samples.extend(batch.samples);
+            all.work += batch.work;
+            all.tries = all.tries.saturating_add(batch.tries);
+            all.deepest = all.deepest.max(batch.deepest);
         }
     }
-    samples.truncate(count);
-    Ok(samples)
+    all.samples.truncate(count);
+    Ok(all.samples)
 }
