@@ -1,8 +1,8 @@
 //! Mixed pieces through the public API.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Once};
 use std::time::Duration;
 
 use gridcount::board::{Board, Cell};
@@ -90,15 +90,18 @@ fn a_long_search_has_items_for_many_workers() {
     assert!(flat(16, 16, "Q").plan(&runner()).unwrap().useful_shards >= 1024);
 }
 
-struct CancelHalfway(Arc<AtomicBool>);
+struct CancelHalfway {
+    cancel: Arc<AtomicBool>,
+    pause: Once,
+}
 
 impl Observer for CancelHalfway {
     fn progress(&self, fraction: f64) {
-        if fraction > 0.5 && !self.0.load(Relaxed) {
+        if fraction > 0.1 {
             // A sweep saves its state only when half a second of work is at risk.
-            std::thread::sleep(Duration::from_millis(510));
-            self.0.store(true, Relaxed);
+            self.pause.call_once(|| std::thread::sleep(Duration::from_millis(510)));
         }
+        self.cancel.fetch_or(fraction > 0.5, Relaxed);
     }
 }
 
@@ -110,7 +113,8 @@ fn interrupted_counts_resume() {
             Checkpoints { folder: folder.path().into(), after: Duration::ZERO, fresh: false };
         let saving = || Settings { checkpoints: Some(checkpoints.clone()), ..Settings::default() };
         let mut stopping = saving();
-        stopping.observer = Some(Arc::new(CancelHalfway(stopping.cancel.clone())));
+        stopping.observer =
+            Some(Arc::new(CancelHalfway { cancel: stopping.cancel.clone(), pause: Once::new() }));
         assert_eq!(question.counts(&runner_with(stopping)), Err(Error::Interrupted));
 
         let resuming = runner_with(saving());

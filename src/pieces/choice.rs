@@ -100,7 +100,7 @@ fn search_or_sweep(setup: &Arc<Setup>, runner: &Runner) -> Result<Plan> {
     plans.into_iter().next().ok_or_else(|| {
         Error::TooLarge(format!(
             "{} is too wide to sweep, and a search takes at most {} open cells and {} pieces; \
-             try a smaller board, or fewer pieces (a pair fits any board)",
+             try a smaller board, or fewer pieces",
             setup.layout.lattice,
             search::MOST_CELLS,
             search::MOST_PIECES

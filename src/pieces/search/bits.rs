@@ -1,5 +1,7 @@
 //! Sets of cells, as slices of words.
 
+/// Stands for a length of sets that is only known at run time.
+pub const ANY_WORDS: usize = 0;
 /// The words of the widest vector.
 pub const BLOCK_WORDS: usize = 8;
 
@@ -39,4 +41,16 @@ pub fn select(set: &[u64], mut rank: u64) -> Option<usize> {
         rank = beyond;
     }
     None
+}
+
+/// Makes `both` the cells that are in the sets that `a` and `b` start with, and counts them.
+#[inline(always)]
+pub fn intersect<const WORDS: usize>(both: &mut [u64], a: &[u64], b: &[u64]) -> u64 {
+    let words = if WORDS == ANY_WORDS { both.len() } else { WORDS };
+    let (both, a, b, mut count) = (&mut both[..words], &a[..words], &b[..words], 0);
+    for word in 0..words {
+        both[word] = a[word] & b[word];
+        count += u64::from(both[word].count_ones());
+    }
+    count
 }

@@ -10,15 +10,13 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::bits::{self, BLOCK_WORDS};
+use super::bits::{self, ANY_WORDS, BLOCK_WORDS, intersect};
 use crate::Result;
 use crate::pieces::setup::Setup;
 use crate::run::Context;
 
 /// A level's batch stays in the first cache.
 const BATCH_WORDS: usize = 256;
-/// Stands for a length of sets that is only known at run time.
-const ANY_WORDS: usize = 0;
 
 /// The placing of one piece that is not the last.
 struct Level {
@@ -237,16 +235,4 @@ impl Run<'_> {
         }
         Ok([children, grandchildren])
     }
-}
-
-/// Makes `both` the cells that are in the sets that `a` and `b` start with, and counts them.
-#[inline(always)]
-fn intersect<const WORDS: usize>(both: &mut [u64], a: &[u64], b: &[u64]) -> u64 {
-    let words = if WORDS == ANY_WORDS { both.len() } else { WORDS };
-    let (both, a, b, mut count) = (&mut both[..words], &a[..words], &b[..words], 0);
-    for word in 0..words {
-        both[word] = a[word] & b[word];
-        count += u64::from(both[word].count_ones());
-    }
-    count
 }

@@ -24,7 +24,9 @@ pub const MOST_CELLS: usize = 1 << 16;
 /// The kernel recurses once for each piece.
 pub const MOST_PIECES: usize = 1 << 10;
 const SECONDS_PER_NODE: f64 = 2.5e-9;
-const SECONDS_PER_WORD: f64 = 0.12e-9;
+/// With a table in the cache, and with a larger one.
+const SECONDS_PER_WORD: [f64; 2] = [0.2e-9, 0.7e-9];
+const CACHED_BYTES: f64 = 16e6;
 const SECONDS_PER_TABLE_BYTE: f64 = 0.5e-9;
 /// Items are this long, and then this many: each tier takes over where it gives more items.
 const ITEM_TIERS: [(f64, usize); 2] = [(0.5e-3, 1 << 10), (1.0, 1 << 14)];
@@ -45,10 +47,11 @@ impl Search {
         }
         let tree = Tree::new(setup.clone())?;
         let nodes = size::probed(&tree) / tree.symmetries.len() as f64;
-        let seconds = nodes * (SECONDS_PER_NODE + SECONDS_PER_WORD * tree.words as f64);
+        let table_bytes = Kernel::table_bytes(setup);
+        let word_seconds = SECONDS_PER_WORD[usize::from(table_bytes > CACHED_BYTES)];
+        let seconds = nodes * (SECONDS_PER_NODE + word_seconds * tree.words as f64);
         let tiers = ITEM_TIERS.map(|(length, most)| ((seconds / length) as usize).clamp(1, most));
         let items = tiers[0].max(tiers[1]);
-        let table_bytes = Kernel::table_bytes(setup);
         let node_bytes = (300 + 8 * tree.words * setup.squads.len()) as f64;
         let forecast = Forecast {
             bytes: table_bytes + node_bytes * (4 * items + setup.layout.len()) as f64,
