@@ -11,6 +11,10 @@ use gridcount::run::{Bytes, Device, InstructionSet, Shard};
 
 use super::manual;
 
+use super::estimate::EstimateArgs;
+use super::moves::MovesArgs;
+use super::pieces::PiecesArgs;
+
 const MAX_INDEX: u64 = 1_000_000;
 const MAX_SAMPLES: u64 = 10_000_000;
 
@@ -38,6 +42,12 @@ pub enum Command {
     /// Count placements of k non-attacking rooks, for every k
     #[command(after_help = manual::examples(Some("rooks")))]
     Rooks(RooksArgs),
+    /// Count non-attacking placements of kings, queens, rooks, bishops and knights
+    #[command(after_help = manual::examples(Some("pieces")))]
+    Pieces(PiecesArgs),
+    /// Find the fewest queen moves to a position, or to any where no queen attacks another
+    #[command(after_help = manual::examples(Some("moves")))]
+    Moves(MovesArgs),
     /// Compute an OEIS sequence as a b-file, or list the sequences
     #[command(after_help = manual::examples(Some("sequence")))]
     Sequence(SequenceArgs),
@@ -174,6 +184,8 @@ pub struct CountArgs {
     #[command(flatten)]
     pub solutions: SolutionArgs,
     #[command(flatten)]
+    pub estimate: EstimateArgs,
+    #[command(flatten)]
     pub run: RunArgs,
 }
 
@@ -190,10 +202,10 @@ pub struct SolutionArgs {
     #[arg(long, value_name = "K", conflicts_with_all = COUNTS_ONLY)]
     pub limit: Option<u64>,
     /// Print K exactly uniform random solutions
-    #[arg(long, value_name = "K", value_parser = up_to(MAX_SAMPLES), conflicts_with_all = COUNTS_ONLY, conflicts_with_all = ["list", "limit"])]
+    #[arg(long, value_name = "K", group = "random", value_parser = up_to(MAX_SAMPLES), conflicts_with_all = COUNTS_ONLY, conflicts_with_all = ["list", "limit"])]
     pub sample: Option<usize>,
-    /// The same seed gives the same samples [default: a new one]
-    #[arg(long, value_name = "S", requires = "sample")]
+    /// Seeds --sample or --estimate. The same seed gives the same samples [default: a new one]
+    #[arg(long, value_name = "S", requires = "random")]
     pub seed: Option<u64>,
     /// Draw a solution, those of --list or --sample, or the --by-start heat map
     #[arg(long, conflicts_with_all = ["shard", "dry_run"])]

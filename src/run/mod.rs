@@ -7,6 +7,7 @@ pub(crate) mod binary;
 mod checkpoint;
 mod context;
 mod device;
+pub mod estimate;
 mod execute;
 mod instructions;
 mod ledger;

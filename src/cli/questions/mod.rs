@@ -1,40 +1,26 @@
 //! Makes a question of a board and a command's options. No option or mark is ignored.
 
+mod posed;
+
 use gridcount::board::{Board, Cell, Drawing, Graph, Lattice, Origin};
-use gridcount::draw::{Ground, Subject};
 use gridcount::paths::{Cycles, Method, Numbered, Paths, Space};
 use gridcount::pieces::Rooks;
 use gridcount::queens::Queens;
-use gridcount::run::{Solution, Solvable};
+use gridcount::run::Solvable;
 use gridcount::{BigUint, Error, Result};
 
+pub use self::posed::{Kind, Posed, Site};
 use super::args::{CyclesArgs, EndArgs, QueensArgs, RooksArgs, SolutionArgs, StepArgs};
 use super::boards::Input;
 
-/// A question, and what is needed to show its solutions.
-pub struct Posed {
-    pub question: Box<dyn Solvable>,
-    pub site: Site,
-    pub kind: Kind,
-}
-
-/// What a question is about.
+/// What paths and cycles run on.
 #[derive(Clone)]
-pub enum Site {
+enum Course {
     Board(Board),
     Graph(Graph),
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Path,
-    Cycle,
-    Queens,
-    TwoColourQueens,
-    Rooks,
-}
-
-impl Site {
+impl Course {
     fn new(steps: &StepArgs, input: Input) -> Result<Self> {
         match input {
             Input::Graph(_) if steps.moves.is_some() || steps.wrap.is_some() => Err(Error::Input(
@@ -57,22 +43,10 @@ impl Site {
         }
     }
 
-    pub fn ground(&self) -> Ground<'_> {
+    fn into_site(self) -> Site {
         match self {
-            Self::Board(board) => Ground::Board(board),
-            Self::Graph(graph) => Ground::Graph(graph),
-        }
-    }
-}
-
-impl Kind {
-    pub fn subject(self, solution: Solution) -> Subject {
-        match self {
-            Self::Path => Subject::Path(solution),
-            Self::Cycle => Subject::Cycle(solution),
-            Self::Queens => Subject::Queens(solution),
-            Self::TwoColourQueens => Subject::TwoColourQueens(solution),
-            Self::Rooks => Subject::Rooks(solution),
+            Self::Board(board) => Site::Board(board),
+            Self::Graph(graph) => Site::Graph(graph),
         }
     }
 }
@@ -91,12 +65,12 @@ pub struct PathOptions<'a> {
 pub fn paths(options: PathOptions, input: Input) -> Result<Posed> {
     let marks = input.drawing().cloned();
     marks.iter().try_for_each(|drawing| refuse_queens("paths", drawing))?;
-    let site = Site::new(options.steps, input)?;
-    let question = match site.clone() {
-        Site::Board(board) => {
+    let course = Course::new(options.steps, input)?;
+    let question = match course.clone() {
+        Course::Board(board) => {
             paths_on(options, board, marks, |_, cell| cell, |_, name| name.parse())
         }
-        Site::Graph(graph) => {
+        Course::Graph(graph) => {
             let vertex = |graph: &Graph, cell| match graph.origin() {
                 Origin::Lattice(lattice) => lattice.board.rank(cell),
                 Origin::List { .. } => unreachable!("a list of edges has no marked cells"),
@@ -104,7 +78,7 @@ pub fn paths(options: PathOptions, input: Input) -> Result<Posed> {
             paths_on(options, graph, marks, vertex, Graph::vertex)
         }
     }?;
-    Ok(Posed { question, site, kind: Kind::Path })
+    Ok(Posed { question, site: course.into_site(), kind: Kind::Path })
 }
 
 fn paths_on<S: Space + 'static>(
@@ -155,12 +129,12 @@ pub fn cycles(args: &CyclesArgs, input: Input) -> Result<Posed> {
         refuse_queens("cycles", drawing)?;
     }
     let (unique, method, modulus) = (args.unique, args.method, args.count.modulus.clone());
-    let site = Site::new(&args.steps, input)?;
-    let question: Box<dyn Solvable> = match site.clone() {
-        Site::Board(board) => Box::new(Cycles { board, unique, method, modulus }),
-        Site::Graph(board) => Box::new(Cycles { board, unique, method, modulus }),
+    let course = Course::new(&args.steps, input)?;
+    let question: Box<dyn Solvable> = match course.clone() {
+        Course::Board(board) => Box::new(Cycles { board, unique, method, modulus }),
+        Course::Graph(board) => Box::new(Cycles { board, unique, method, modulus }),
     };
-    Ok(Posed { question, site, kind: Kind::Cycle })
+    Ok(Posed { question, site: course.into_site(), kind: Kind::Cycle })
 }
 
 /// Refuses a method that a list would not use.
@@ -209,7 +183,7 @@ fn chessboard(command: &str, input: Input) -> Result<Drawing> {
     }
 }
 
-fn refuse_ends(command: &str, drawing: &Drawing) -> Result<()> {
+pub fn refuse_ends(command: &str, drawing: &Drawing) -> Result<()> {
     if drawing.clues.is_some() {
         return Err(Error::Input(format!("--format numbered is for `paths`, not `{command}`")));
     }
