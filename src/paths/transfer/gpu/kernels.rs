@@ -57,10 +57,34 @@ pub fn gather(
             let first = part + table[(starts + row) as usize];
             let end = part + table[(starts + row + 1) as usize];
             let mut sum = Words::new(0u32);
-            for at in first..end {
-                let term = table[at as usize];
-                let value = source[from + ((term >> 1) * row_vectors) as usize];
-                sum = add(sum, value, (term & 1) * 0xffff_ffffu32, modulus, shape);
+            if comptime![shape.ahead == 0] {
+                for at in first..end {
+                    let term = table[at as usize];
+                    let value = source[from + ((term >> 1) * row_vectors) as usize];
+                    sum = add(sum, value, term, modulus, shape);
+                }
+            } else {
+                // Several loads are begun before the first is needed.
+                for at in range_stepped(first, end, comptime![shape.ahead as u32]) {
+                    let mut values = Array::<Words>::new(comptime![shape.ahead.max(1)]);
+                    let mut terms = Array::<u32>::new(comptime![shape.ahead.max(1)]);
+                    #[unroll]
+                    for next in 0..comptime![shape.ahead] {
+                        terms[next] = table[u32::min(at + next as u32, end - 1) as usize];
+                    }
+                    #[unroll]
+                    for next in 0..comptime![shape.ahead] {
+                        values[next] = Words::new(0u32);
+                        if at + (next as u32) < end {
+                            values[next] =
+                                source[from + ((terms[next] >> 1) * row_vectors) as usize];
+                        }
+                    }
+                    #[unroll]
+                    for next in 0..comptime![shape.ahead] {
+                        sum = add(sum, values[next], terms[next], modulus, shape);
+                    }
+                }
             }
             if turns {
                 #[unroll]
@@ -87,9 +111,10 @@ pub fn gather(
     }
 }
 
-/// `a + b` where `negate` is 0, and `a − b` where it is all ones, in every lane.
+/// `a + b` if `term` is even, and `a − b` if it is odd, in every lane.
 #[cube]
-fn add(a: Words, b: Words, negate: u32, modulus: u32, #[comptime] shape: Shape) -> Words {
+fn add(a: Words, b: Words, term: u32, modulus: u32, #[comptime] shape: Shape) -> Words {
+    let negate = select(term & 1 == 1, 0xffff_ffffu32, 0u32);
     let sum = a + (b ^ Words::new(negate)) + Words::new((modulus + 1) & negate);
     if comptime![shape.lanes == 1] {
         sum.min(sum - Words::new(modulus))

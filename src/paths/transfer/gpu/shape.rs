@@ -17,6 +17,7 @@ pub struct Shape {
     /// The words in a row of a tile.
     pub row_words: usize,
     pub threads: usize,
+    pub ahead: usize,
 }
 
 impl Shape {
@@ -25,6 +26,7 @@ impl Shape {
             lanes: 4 / lane_bytes,
             row_words: tune("GC_WORDS", 32),
             threads: tune("GC_THREADS", 256),
+            ahead: tune("GC_AHEAD", 0),
         }
     }
 
