@@ -1,0 +1,99 @@
+//! A connected part of the board with its queens. No move or attack leaves it, so it is solved alone.
+
+use super::peace::Truce;
+use super::target::{Approach, unhindered};
+use super::terrain::{Slide, Spot, Terrain};
+use super::tree::Effort;
+use super::{FewestMoves, Move};
+use crate::board::Cell;
+use crate::{Error, Result};
+
+pub struct Part {
+    terrain: Terrain,
+    queens: Vec<Spot>,
+    targets: Option<Vec<Spot>>,
+    /// What messages call it.
+    name: String,
+}
+
+impl Part {
+    /// The parts that have queens. Fails if one has not as many as it has targets: otherwise they can
+    /// always get there, since a queen that is in the way can go on in place of the one behind her.
+    pub fn all(question: &FewestMoves) -> Result<Vec<Self>> {
+        let board = &question.board;
+        let marks = |cells: &Vec<Cell>| {
+            let mut is_marked = vec![false; board.area() as usize];
+            cells.iter().for_each(|&cell| is_marked[board.index(cell)] = true);
+            is_marked
+        };
+        let (is_queen, is_target) = (marks(&question.from), question.to.as_ref().map(marks));
+        let (regions, mut parts) = (Terrain::parts(board), Vec::new());
+        for cells in &regions {
+            let terrain = Terrain::new(cells);
+            let marked = |is_marked: &Vec<bool>| -> Vec<Spot> {
+                terrain.spots().filter(|&spot| is_marked[board.index(terrain.cell(spot))]).collect()
+            };
+            let (queens, targets) = (marked(&is_queen), is_target.as_ref().map(marked));
+            let name = match regions.len() {
+                1 => "this board".into(),
+                _ => format!("the part of the board around {}", cells[0]),
+            };
+            if let Some(targets) = targets.as_ref().filter(|targets| targets.len() != queens.len())
+            {
+                return Err(Error::Failed(format!(
+                    "TO cannot be reached: holes cut off {name}, which has {} of the queens in FROM and {} in TO",
+                    queens.len(),
+                    targets.len()
+                )));
+            }
+            if !queens.is_empty() {
+                parts.push(Self { terrain, queens, targets, name });
+            }
+        }
+        // A small part is quick to prove impossible.
+        parts.sort_by_key(|part| part.terrain.tiles.len());
+        Ok(parts)
+    }
+
+    /// The fewest moves, if they are fewer than `limit`. Other parts have taken `earlier` moves.
+    pub fn solve(
+        &self,
+        earlier: usize,
+        limit: usize,
+        effort: &Effort,
+    ) -> Result<Option<Vec<Move>>> {
+        let Self { terrain, queens, .. } = self;
+        let deepen = |least: usize, within: &mut dyn FnMut(usize) -> Result<Option<Vec<Slide>>>| {
+            for budget in least..limit.saturating_sub(earlier) {
+                effort.context.status(&format!("at least {} moves", earlier + budget));
+                if let Some(slides) = within(budget)? {
+                    let on_board =
+                        |[from, to]: Slide| Move { from: terrain.cell(from), to: terrain.cell(to) };
+                    return Ok(Some(slides.into_iter().map(on_board).collect()));
+                }
+            }
+            Ok(None)
+        };
+        if let Some(targets) = &self.targets {
+            let mut approach = Approach::new(terrain, targets, effort);
+            let least = unhindered(terrain, queens, targets);
+            return deepen(least, &mut |budget| approach.within(queens, budget));
+        }
+        let mut truce = Truce::new(terrain, queens, effort);
+        self.check_fit(&mut truce)?;
+        deepen(truce.least(), &mut |budget| match truce.within(budget)? {
+            None => self.check_fit(&mut truce).map(|()| None),
+            found => Ok(found),
+        })
+    }
+
+    fn check_fit(&self, truce: &mut Truce) -> Result<()> {
+        if truce.is_impossible()? {
+            let (queens, name) = (self.queens.len(), &self.name);
+            return Err(Error::Failed(format!(
+                "{queens} queens do not fit on {name} without attacking each other"
+            )));
+        }
+        Ok(())
+    }
+}

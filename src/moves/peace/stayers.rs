@@ -1,0 +1,46 @@
+//! The choice of the queens that never move. No two of them may share a line.
+
+use crate::moves::terrain::{Lines, Spot};
+
+pub struct Stayers {
+    pub kept: Vec<Spot>,
+    /// The queens that no kept one attacks, and that may yet be kept.
+    pub undecided: Vec<Spot>,
+}
+
+impl Stayers {
+    pub fn among(queens: &[Spot]) -> Self {
+        Self { kept: Vec::new(), undecided: queens.to_vec() }
+    }
+
+    /// The most that can stay: those kept, and one for each line of a cover of the rest. It leaves
+    /// the most attacked queen last.
+    pub fn most(&mut self, lines: &Lines) -> usize {
+        let mut loads = lines.loads(self.undecided.iter().copied());
+        self.undecided.sort_by_cached_key(|&queen| lines.load_at(queen, &loads));
+        let (mut is_used, mut most) = (vec![false; lines.count], self.kept.len());
+        for &queen in &self.undecided {
+            let through = lines.through[queen].map(|line| line as usize);
+            if !through.iter().any(|&line| is_used[line]) {
+                let fullest = through.into_iter().max_by_key(|&line| loads[line]);
+                is_used[fullest.expect("there are four")] = true;
+                most += 1;
+            }
+            through.iter().for_each(|&line| loads[line] -= 1);
+        }
+        most
+    }
+
+    /// The two ways to decide the last undecided queen, the more promising last.
+    pub fn split(mut self, lines: &Lines) -> [Self; 2] {
+        let queen = self.undecided.pop().expect("a queen is undecided");
+        let mut keeping =
+            Self { kept: [&self.kept[..], &[queen]].concat(), ..Self::among(&self.undecided) };
+        keeping.undecided.retain(|&other| !lines.join(queen, other));
+        if keeping.undecided.len() == self.undecided.len() {
+            [self, keeping]
+        } else {
+            [keeping, self]
+        }
+    }
+}

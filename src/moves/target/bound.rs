@@ -1,0 +1,155 @@
+//! The lower bound: the shortest sketch in which no slide passes over a queen that never moves.
+//!
+//! Pair the queens with the targets at the least total distance. A queen that stands on a target
+//! already is left out, and is no obstacle at first. If a slide passes over her, branch: either she
+//! never moves and is a wall, or she makes way, and then she and her cell join the pairing.
+
+use super::{assignment, cuts, sketch};
+use crate::Result;
+use crate::board::Cell;
+use crate::moves::reach::{Reach, Squad, members};
+use crate::moves::terrain::{Slide, Spot, Terrain, Tile};
+use crate::moves::tree::Effort;
+
+// A pair's cost is its moves, then whether they pass over a standing queen, and then its squared
+// length, which keeps routes apart. Each unit is above any sum of the next over `MAX_QUEENS` pairs.
+const MOVE: i64 = 1 << 34;
+const BLOCKED: i64 = 1 << 22;
+const MAX_SQUARED_LENGTH: usize = (1 << 11) - 1;
+
+/// Each queen takes two bits of a search: she is unhindered in the low half, and not in the high.
+const HALF: usize = Squad::BITS as usize / 2;
+const LOW_HALF: Squad = (1 << HALF) - 1;
+
+/// Queens that must move and as many cells that must be entered.
+#[derive(Clone)]
+struct Branch {
+    terrain: Terrain,
+    leaving: Vec<Spot>,
+    wanted: Vec<Spot>,
+}
+
+struct Pair {
+    from: Spot,
+    to: Spot,
+    cost: i64,
+}
+
+impl Pair {
+    fn is_blocked(&self) -> bool {
+        self.cost & BLOCKED != 0
+    }
+}
+
+/// A sketch of at most `budget` slides from `queens` to `targets`, which are both sorted. If there
+/// is none, there are no such moves.
+pub fn sketch_within(
+    terrain: &Terrain,
+    queens: &[Spot],
+    targets: &[Spot],
+    budget: usize,
+    effort: &Effort,
+) -> Result<Option<Vec<Slide>>> {
+    effort.search(Branch::root(terrain, queens, targets), |branch, open| {
+        Ok(branch.visit(budget, open))
+    })
+}
+
+/// The least total distance from `queens` to `targets`, with no queen in the way.
+pub fn unhindered(terrain: &Terrain, queens: &[Spot], targets: &[Spot]) -> usize {
+    let root = Branch::root(terrain, queens, targets);
+    let pairs = root.pairs(terrain.tiles.len() * queens.len()).unwrap_or_default();
+    pairs.iter().map(|pair| (pair.cost / MOVE) as usize).sum()
+}
+
+impl Branch {
+    fn root(terrain: &Terrain, queens: &[Spot], targets: &[Spot]) -> Self {
+        let (standing, leaving): (Vec<Spot>, _) =
+            queens.iter().partition(|spot| targets.binary_search(spot).is_ok());
+        let wanted = targets.iter().copied().filter(|spot| queens.binary_search(spot).is_err());
+        Self { terrain: terrain.with(Tile::Standing, &standing), leaving, wanted: wanted.collect() }
+    }
+
+    fn visit(mut self, budget: usize, open: &mut Vec<Self>) -> Option<Vec<Slide>> {
+        let spare = budget.checked_sub(self.leaving.len())?;
+        if cuts::rings(&self.terrain, &self.leaving, &self.wanted, spare)? > spare {
+            return None;
+        }
+        let mut pairs = self.pairs(budget)?;
+        if pairs.iter().any(Pair::is_blocked) {
+            pairs.retain(Pair::is_blocked);
+        }
+        let mut busy = vec![false; self.terrain.tiles.len()];
+        self.leaving.iter().chain(&self.wanted).for_each(|&spot| busy[spot] = true);
+        let routes =
+            pairs.iter().map(|pair| sketch::route(&self.terrain, &busy, pair.from, pair.to));
+        let slides = routes.collect::<Option<Vec<_>>>()?.concat();
+        let Some(blocker) = self.most_crossed(&slides) else { return Some(slides) };
+        let mut walled = self.clone();
+        walled.terrain.tiles[blocker] = Tile::Wall;
+        self.terrain.tiles[blocker] = Tile::Open;
+        self.leaving.push(blocker);
+        self.wanted.push(blocker);
+        open.extend([self, walled]);
+        None
+    }
+
+    /// The standing queen that most of `slides` pass over.
+    fn most_crossed(&self, slides: &[Slide]) -> Option<Spot> {
+        let mut crossed: Vec<Spot> = (slides.iter())
+            .flat_map(|&slide| self.terrain.way(slide).filter(move |&spot| spot != slide[1]))
+            .filter(|&spot| self.terrain.tiles[spot] == Tile::Standing)
+            .collect();
+        crossed.sort_unstable();
+        crossed.chunk_by(Spot::eq).max_by_key(|same| same.len()).map(|same| same[0])
+    }
+
+    /// The cheapest pairing, if it takes at most `budget` moves.
+    fn pairs(&self, budget: usize) -> Option<Vec<Pair>> {
+        let size = self.leaving.len();
+        let costs = self.costs((budget + 1).checked_sub(size)?);
+        let owners = assignment::cheapest(&costs, size, (budget as i64 + 1).saturating_mul(MOVE))?;
+        let pair = |(col, row): (usize, usize)| Pair {
+            from: self.leaving[row],
+            to: self.wanted[col],
+            cost: costs[row * size + col],
+        };
+        Some(owners.into_iter().enumerate().map(pair).collect())
+    }
+
+    /// The cost of each pair. Those over `longest` moves apart get that of one move more.
+    fn costs(&self, longest: usize) -> Vec<i64> {
+        let size = self.leaving.len();
+        let longest = longest.min(self.terrain.tiles.len());
+        let mut costs = vec![(longest as i64 + 1) * MOVE; size * size];
+        let ends: Vec<Cell> = self.wanted.iter().map(|&spot| self.terrain.cell(spot)).collect();
+        for (queens, costs) in self.leaving.chunks(HALF).zip(costs.chunks_mut((HALF * size).max(1)))
+        {
+            let starts: Vec<Cell> = queens.iter().map(|&spot| self.terrain.cell(spot)).collect();
+            let twice =
+                queens.iter().enumerate().map(|(bit, &spot)| (spot, (1 | 1 << HALF) << bit));
+            let mut reach = Reach::new(&self.terrain, twice, LOW_HALF);
+            let mut unreached = vec![(1 << queens.len()) - 1; size];
+            for moves in 1..=longest as i64 {
+                let has_spread = reach.spread();
+                for (col, unreached) in unreached.iter_mut().enumerate() {
+                    let within = reach.within[self.wanted[col]];
+                    for row in members(within & *unreached) {
+                        let (start, end) = (starts[row], ends[col]);
+                        let squared =
+                            start.row.abs_diff(end.row).pow(2) + start.col.abs_diff(end.col).pow(2);
+                        // To make way and come back takes two moves.
+                        costs[row * size + col] = if squared == 0 { 2 } else { moves } * MOVE
+                            + i64::from(within >> (HALF + row) & 1 == 0) * BLOCKED
+                            + squared.min(MAX_SQUARED_LENGTH) as i64;
+                    }
+                    *unreached &= !within;
+                }
+                if !has_spread || unreached.iter().all(|&queens| queens == 0) {
+                    break;
+                }
+            }
+        }
+        costs
+    }
+}

@@ -1,0 +1,52 @@
+//! A bound for crowded boards: how many standing queens must make way.
+//!
+//! If standing queens enclose a region with more queens than targets, or fewer, one of the ring
+//! must move. Count one, take the whole ring away, and look again. The rings share no queen, so the
+//! counts add up. This is dual ascent, as Wong (1984) used it for Steiner trees.
+
+use crate::moves::terrain::{Spot, Terrain, Tile};
+
+/// Counts disjoint rings of standing queens, each with a queen that must move. It stops after `most + 1`.
+/// `None` if walls alone enclose such a region.
+pub fn rings(terrain: &Terrain, leaving: &[Spot], wanted: &[Spot], most: usize) -> Option<usize> {
+    let mut terrain = terrain.clone();
+    let mut surplus = vec![0i32; terrain.tiles.len()];
+    leaving.iter().for_each(|&spot| surplus[spot] += 1);
+    wanted.iter().for_each(|&spot| surplus[spot] -= 1);
+    // Each flood has a number, and marks what it meets with it.
+    let (mut marks, mut floods) = (vec![0; terrain.tiles.len()], 0);
+    let (mut rings, mut stack, mut ring) = (0, Vec::new(), Vec::new());
+    while rings <= most {
+        let (earlier, mut smallest) = (floods, None::<Vec<Spot>>);
+        for &seed in leaving.iter().chain(wanted) {
+            if marks[seed] > earlier {
+                continue;
+            }
+            floods += 1;
+            marks[seed] = floods;
+            stack.push(seed);
+            ring.clear();
+            let mut balance = 0;
+            while let Some(spot) = stack.pop() {
+                balance += surplus[spot];
+                for next in terrain.neighbours(spot) {
+                    if std::mem::replace(&mut marks[next], floods) != floods {
+                        match terrain.tiles[next] {
+                            Tile::Open => stack.push(next),
+                            Tile::Standing => ring.push(next),
+                            Tile::Wall => {}
+                        }
+                    }
+                }
+            }
+            if balance != 0 && smallest.as_ref().is_none_or(|other| ring.len() < other.len()) {
+                smallest = Some(ring.clone());
+            }
+        }
+        let Some(smallest) = smallest else { break };
+        smallest.first()?;
+        smallest.iter().for_each(|&spot| terrain.tiles[spot] = Tile::Open);
+        rings += 1;
+    }
+    Some(rings)
+}

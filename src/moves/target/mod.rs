@@ -1,0 +1,119 @@
+//! Moves to a given position, by IDA* (Korf, 1985).
+//!
+//! The bound at each position comes with a sketch of the moves. Mostly that can be played as it is,
+//! and the search ends where it began. Otherwise every move is tried, those of the sketch first.
+
+mod assignment;
+mod bound;
+mod cuts;
+mod sketch;
+
+use hashbrown::HashMap;
+use rayon::prelude::*;
+
+pub use self::bound::unhindered;
+use super::terrain::{Slide, Spot, Terrain};
+use super::tree::Effort;
+use crate::Result;
+
+/// The most moves whose bounds are found in parallel.
+const MAX_BATCH: usize = 64;
+/// What a dead end takes besides its queens, in a table that has just doubled.
+const ENTRY_BYTES: usize = 128;
+/// A table of fewer dead ends than this is not weighed against the memory budget.
+const FEW_DEAD_ENDS: usize = 1024;
+
+/// A search for one target position. Positions are sorted.
+pub struct Approach<'a> {
+    terrain: &'a Terrain,
+    targets: &'a [Spot],
+    effort: &'a Effort<'a>,
+    /// Positions, each with a number of moves that is too few for it.
+    dead_ends: HashMap<Vec<Spot>, usize>,
+}
+
+impl<'a> Approach<'a> {
+    pub fn new(terrain: &'a Terrain, targets: &'a [Spot], effort: &'a Effort<'a>) -> Self {
+        Self { terrain, targets, effort, dead_ends: HashMap::new() }
+    }
+
+    /// At most `budget` moves from `queens` to the targets, if there are such.
+    pub fn within(&mut self, queens: &[Spot], budget: usize) -> Result<Option<Vec<Slide>>> {
+        let sketch = self.sketch(queens, budget)?;
+        sketch.map_or(Ok(None), |sketch| self.follow(queens, &sketch, budget))
+    }
+
+    fn sketch(&self, queens: &[Spot], budget: usize) -> Result<Option<Vec<Slide>>> {
+        if self.is_dead_end(queens, budget) {
+            return Ok(None);
+        }
+        bound::sketch_within(self.terrain, queens, self.targets, budget, self.effort)
+    }
+
+    fn follow(
+        &mut self,
+        queens: &[Spot],
+        sketch: &[Slide],
+        budget: usize,
+    ) -> Result<Option<Vec<Slide>>> {
+        let played = sketch::play(self.terrain, queens, sketch);
+        if played.len() == sketch.len() {
+            return Ok(Some(played));
+        }
+        let mut slides = self.slides(queens);
+        slides.sort_by_key(|slide| !sketch.contains(slide));
+        let (mut untried, mut batch) = (&slides[..], 1);
+        while let Some(slides) = untried.split_off(..batch.min(untried.len()))
+            && !slides.is_empty()
+        {
+            let children = slides.par_iter().map(|&slide| {
+                let next = after(queens, slide);
+                Ok((slide, self.sketch(&next, budget - 1)?, next))
+            });
+            for (slide, sketch, next) in children.collect::<Result<Vec<_>>>()? {
+                if let Some(sketch) = sketch.filter(|_| !self.is_dead_end(&next, budget - 1))
+                    && let Some(mut rest) = self.follow(&next, &sketch, budget - 1)?
+                {
+                    rest.insert(0, slide);
+                    return Ok(Some(rest));
+                }
+                self.remember(next, budget - 1);
+            }
+            batch = (2 * batch).min(MAX_BATCH);
+        }
+        Ok(None)
+    }
+
+    /// Every legal move.
+    fn slides(&self, queens: &[Spot]) -> Vec<Slide> {
+        let from = |&from: &Spot| {
+            self.terrain.directions().into_iter().flat_map(move |step| {
+                let ray = self.terrain.ray(from, step);
+                ray.take_while(|to| queens.binary_search(to).is_err()).map(move |to| [from, to])
+            })
+        };
+        queens.iter().flat_map(from).collect()
+    }
+
+    fn is_dead_end(&self, queens: &[Spot], budget: usize) -> bool {
+        self.dead_ends.get(queens).is_some_and(|&too_few| too_few >= budget)
+    }
+
+    /// Forgetting costs only time, so a full table starts afresh. Each thread may have one.
+    fn remember(&mut self, queens: Vec<Spot>, budget: usize) {
+        let (runner, entries) = (self.effort.context.runner(), self.dead_ends.len());
+        let bytes = entries * (ENTRY_BYTES + size_of_val(&queens[..])) * runner.threads();
+        if entries >= FEW_DEAD_ENDS && !runner.fits(bytes as f64) {
+            self.dead_ends.clear();
+        }
+        let too_few = self.dead_ends.entry(queens).or_default();
+        *too_few = budget.max(*too_few);
+    }
+}
+
+fn after(queens: &[Spot], [from, to]: Slide) -> Vec<Spot> {
+    let mut next: Vec<Spot> =
+        queens.iter().map(|&spot| if spot == from { to } else { spot }).collect();
+    next.sort_unstable();
+    next
+}
