@@ -46,7 +46,7 @@ const AFFORDABLE_SECONDS: f64 = 1.0;
 /// A question about the placements of n queens, none attacking another, on an n×n board.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Queens {
-    /// A square of side 32 at most, or 1000 for listing. Holes hold no queen, but do not stop attacks.
+    /// A square of side 32 at most, except for listing. Holes hold no queen, but do not stop attacks.
     pub board: Board,
     /// Queens that every placement includes.
     pub placed: Vec<Cell>,

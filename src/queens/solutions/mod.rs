@@ -4,11 +4,16 @@ mod field;
 mod mirror;
 mod narrow;
 mod pairs;
+mod race;
 mod ranks;
 mod representatives;
+mod walk;
 mod wide;
 
+use std::collections::BTreeSet;
+
 use self::narrow::Narrow;
+use self::race::Race;
 use self::ranks::Ranking;
 use self::representatives::Representatives;
 use self::wide::Wide;
@@ -19,19 +24,24 @@ use crate::board::Cell;
 use crate::run::sampling::{no_unique_samples, sample_bytes};
 use crate::run::{Filtered, Runner, Search, Solution, Solvable};
 
-/// The largest side for listing.
-const MAX_LISTED_SIDE: usize = 1000;
+/// The largest side for listing, which then takes over a gigabyte.
+const MAX_LISTED_SIDE: usize = 20_000_000;
 
 impl Solvable for Queens {
     fn solutions(&self) -> Result<Box<dyn Search>> {
         let side = side_within(&self.board, MAX_LISTED_SIDE, "listing queens")?;
         self.validate()?;
+        let placed = Vec::from_iter(BTreeSet::from_iter(self.placed.iter().copied()));
         let search: Box<dyn Search> = if self.has_starved_line() {
             Box::new(Narrow::new(None))
         } else if side <= MAX_SIDE && self.colours == 1 {
             Box::new(Narrow::new(self.root()?))
+        } else if side <= MAX_SIDE {
+            Box::new(Wide::new(&self.board, &placed, self.colours.into()))
+        } else if let Some(race) = Race::new(&self.board, placed, self.colours.into()) {
+            Box::new(race)
         } else {
-            Box::new(Wide::new(&self.board, &self.placed, self.colours.into()))
+            Box::new(Narrow::new(None))
         };
         if !self.unique {
             return Ok(search);
@@ -65,7 +75,8 @@ impl Queens {
     fn has_starved_line(&self) -> bool {
         let side = self.board.rows();
         let is_starved = |cell: &dyn Fn(usize) -> Cell| {
-            (0..side).filter(|&along| self.board.is_open(cell(along))).count() < self.colours.into()
+            let mut open = (0..side).filter(|&along| self.board.is_open(cell(along)));
+            open.nth(usize::from(self.colours) - 1).is_none()
         };
         (0..side).any(|line| {
             is_starved(&|col| Cell::new(line, col)) || is_starved(&|row| Cell::new(row, line))

@@ -35,14 +35,12 @@ pub struct Wide {
 }
 
 impl Wide {
+    /// The `placed` queens are distinct.
     pub fn new(board: &Board, placed: &[Cell], colours: u16) -> Self {
         let mut field = Field::new(board, colours);
-        let mut placed = placed.to_vec();
-        placed.sort_unstable();
-        placed.dedup();
         let are_peaceful = placed
-            .into_iter()
-            .map(|cell| Spot::new(0, cell))
+            .iter()
+            .map(|&cell| Spot::new(0, cell))
             .all(|queen| field.is_open(queen).then(|| field.place(queen)).is_some());
         Self {
             given: field.queens.len(),
