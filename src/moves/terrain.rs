@@ -137,6 +137,15 @@ impl Lines {
         self.through[a].iter().zip(self.through[b]).fold(false, |any, (&a, b)| any | (a == b))
     }
 
+    /// The lines in each direction that hold any of `spots`.
+    pub fn meeting(&self, spots: &[Spot]) -> [Vec<u32>; 4] {
+        let mut is_seen = vec![false; self.count];
+        [0, 1, 2, 3].map(|direction| {
+            let through = spots.iter().map(|&spot| self.through[spot][direction]);
+            through.filter(|&line| !std::mem::replace(&mut is_seen[line as usize], true)).collect()
+        })
+    }
+
     /// How many of `spots` each line holds.
     pub fn loads(&self, spots: impl IntoIterator<Item = Spot>) -> Vec<u32> {
         let mut loads = vec![0; self.count];

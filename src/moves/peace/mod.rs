@@ -5,6 +5,7 @@
 
 mod matching;
 mod places;
+mod room;
 mod stayers;
 
 use self::places::{Places, Verdict};
@@ -41,7 +42,7 @@ impl<'a> Truce<'a> {
 
     /// A lower bound on the moves.
     pub fn least(&self) -> usize {
-        self.queens.len() - Stayers::among(self.queens).most(&self.lines)
+        self.queens.len() - Stayers::among(self.queens, self.terrain).most(&self.lines)
     }
 
     /// Whether the queens have been proved not to fit. That can be harder to settle than the moves
@@ -62,26 +63,34 @@ impl<'a> Truce<'a> {
                 "without TO, at most {MAX_MOVERS} queens may move; try fewer queens, or give TO"
             )));
         }
-        self.effort.search(Node::Stayers(Stayers::among(self.queens)), |node, open| match node {
-            Node::Stayers(stayers) => {
-                self.decide(stayers, budget, open);
-                Ok(None)
-            }
-            Node::Places(places) => {
-                let complete = settle(places, &self.lines, |child| open.push(Node::Places(child)));
-                complete.map_or(Ok(None), |places| self.approach(places, budget))
-            }
-        })
+        self.effort.search(
+            Node::Stayers(Stayers::among(self.queens, self.terrain)),
+            |node, open| match node {
+                Node::Stayers(stayers) => {
+                    self.decide(stayers, budget, open);
+                    Ok(None)
+                }
+                Node::Places(places) => {
+                    let complete =
+                        settle(places, &self.lines, |child| open.push(Node::Places(child)));
+                    complete.map_or(Ok(None), |places| self.approach(places, budget))
+                }
+            },
+        )
     }
 
     fn decide(&self, mut stayers: Stayers, budget: usize, open: &mut Vec<Node>) {
-        let Some(spare) = (stayers.most(&self.lines) + budget).checked_sub(self.queens.len())
-        else {
-            return;
+        let (total, lines) = (self.queens.len(), &self.lines);
+        let spare = |stayers: &mut Stayers| (stayers.most(lines) + budget).checked_sub(total);
+        // It is spare moves that multiply the choices, and so make a look at the room worth while.
+        let spare = match spare(&mut stayers) {
+            Some(1..) => stayers.narrow(total, lines).then(|| spare(&mut stayers)).flatten(),
+            none_or_zero => none_or_zero,
         };
+        let Some(spare) = spare else { return };
         if stayers.undecided.is_empty() {
             let movers = self.movers(&stayers.kept);
-            let places = Places::around(stayers.kept, &movers, spare, self.terrain, &self.lines);
+            let places = Places::around(stayers, &movers, spare, self.terrain);
             open.push(Node::Places(places));
         } else {
             open.extend(stayers.split(&self.lines).map(Node::Stayers));

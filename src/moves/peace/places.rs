@@ -7,6 +7,8 @@
 use std::sync::Arc;
 
 use super::matching::Matching;
+use super::room::Room;
+use super::stayers::Stayers;
 use crate::moves::reach::{Reach, Squad, members};
 use crate::moves::terrain::{Lines, Spot, Terrain, Tile};
 
@@ -23,8 +25,7 @@ pub struct Task {
 pub struct Places {
     pub task: Arc<Task>,
     pub chosen: Vec<Spot>,
-    /// The cells that may yet be chosen.
-    open: Vec<Spot>,
+    room: Room,
 }
 
 /// What a node of the search comes to.
@@ -39,17 +40,12 @@ impl Places {
     /// Any `count` cells of `terrain`.
     pub fn anywhere(terrain: &Terrain, count: usize) -> Self {
         let task = Arc::new(Task { stayers: Vec::new(), count, levels: Vec::new() });
-        Self { task, chosen: Vec::new(), open: terrain.spots().collect() }
+        Self { task, chosen: Vec::new(), room: Room::all_of(terrain) }
     }
 
     /// Cells for `movers`, in one move each and `spare` more.
-    pub fn around(
-        stayers: Vec<Spot>,
-        movers: &[Spot],
-        spare: usize,
-        terrain: &Terrain,
-        lines: &Lines,
-    ) -> Self {
+    pub fn around(stayers: Stayers, movers: &[Spot], spare: usize, terrain: &Terrain) -> Self {
+        let Stayers { kept: stayers, room, .. } = stayers;
         let walled = terrain.with(Tile::Wall, &stayers);
         let starts = movers.iter().enumerate().map(|(bit, &spot)| (spot, 1 << bit));
         let mut reach = Reach::new(&walled, starts.clone(), 0);
@@ -60,10 +56,8 @@ impl Places {
         let mut levels: Vec<_> = (0..=spare).map(spread).collect();
         // To leave and come back takes two moves.
         starts.for_each(|(spot, mover)| levels[0][spot] &= !mover);
-        let attacks = lines.loads(stayers.iter().copied());
-        let open = walled.spots().filter(|&spot| lines.load_at(spot, &attacks) == 0).collect();
         let task = Arc::new(Task { stayers, count: movers.len(), levels });
-        Self { task, chosen: Vec::new(), open }
+        Self { task, chosen: Vec::new(), room }
     }
 
     pub fn judge(mut self, lines: &Lines) -> Verdict {
@@ -72,10 +66,9 @@ impl Places {
             return Verdict::Complete(self);
         }
         let Some(spot) = self.next_spot(&matchings, lines) else { return Verdict::DeadEnd };
-        let open = self.open.iter().copied().filter(|&other| !lines.join(spot, other)).collect();
         let chosen = [&self.chosen[..], &[spot]].concat();
-        let taken = Self { task: self.task.clone(), chosen, open };
-        self.open.retain(|&other| other != spot);
+        let taken = Self { task: self.task.clone(), chosen, room: self.room.beside(spot, lines) };
+        self.room.open.retain(|&other| other != spot);
         Verdict::Split([self, taken])
     }
 
@@ -90,28 +83,28 @@ impl Places {
         }
         if !levels.is_empty() {
             let farthest = &levels[levels.len().checked_sub(spent + 1)?];
-            self.open.retain(|&spot| farthest[spot] != 0);
+            self.room.open.retain(|&spot| farthest[spot] != 0);
         }
         Some(matchings)
     }
 
     /// The cell to branch on, or `None` at a dead end. It is from the smallest set that needs a
     /// queen: a line, where none is to spare, or the cells that a mover reaches at once.
-    fn next_spot(&self, matchings: &[Matching], lines: &Lines) -> Option<Spot> {
+    fn next_spot(&mut self, matchings: &[Matching], lines: &Lines) -> Option<Spot> {
         let missing = self.task.count - self.chosen.len();
-        let loads = lines.loads(self.open.iter().copied());
-        let by_direction = [0, 1, 2, 3].map(|direction| self.open_lines(direction, lines));
-        let fewest = by_direction.iter().map(Vec::len).min().filter(|&fewest| fewest >= missing)?;
+        let by_direction = self.room.narrow(missing, lines)?;
         for direction in [0, 1] {
             self.can_afford(direction, &by_direction[direction], matchings, lines).then_some(())?;
         }
+        let loads = lines.loads(self.room.open.iter().copied());
+        let fewest = by_direction.iter().map(Vec::len).min()?;
         let scarce = by_direction.iter().filter(|open| open.len() == fewest).flatten();
         let narrowest = *scarce.min_by_key(|&&line| loads[line as usize])?;
 
         let nearby = |spot: Spot| self.task.levels.first().map_or(0, |level| level[spot]);
         let idle = !self.chosen.iter().fold(0, |served, &spot| served | nearby(spot));
         let mut options = vec![0; self.task.count];
-        for &spot in &self.open {
+        for &spot in &self.room.open {
             members(nearby(spot) & idle).for_each(|mover| options[mover] += 1);
         }
         let neediest = (0..options.len())
@@ -122,15 +115,8 @@ impl Places {
             Some(mover) => nearby(spot) >> mover & 1 == 1,
             None => lines.through[spot].contains(&narrowest),
         };
-        let candidates = self.open.iter().copied().filter(is_candidate);
+        let candidates = self.room.open.iter().copied().filter(is_candidate);
         candidates.min_by_key(|&spot| (nearby(spot) & idle == 0, lines.load_at(spot, &loads)))
-    }
-
-    /// The lines in `direction` that have an open cell.
-    fn open_lines(&self, direction: usize, lines: &Lines) -> Vec<u32> {
-        let mut is_seen = vec![false; lines.count];
-        let through = self.open.iter().map(|&spot| lines.through[spot][direction]);
-        through.filter(|&line| !std::mem::replace(&mut is_seen[line as usize], true)).collect()
     }
 
     /// Whether the spare moves suffice to fill enough of the `open` lines in `direction`.
@@ -144,7 +130,7 @@ impl Places {
         let (missing, mut spent) = (self.task.count - self.chosen.len(), 0);
         for (level, matching) in self.task.levels.iter().zip(matchings) {
             let mut takers = vec![0; lines.count];
-            for &spot in &self.open {
+            for &spot in &self.room.open {
                 takers[lines.through[spot][direction] as usize] |= level[spot];
             }
             let mut matching = matching.clone();

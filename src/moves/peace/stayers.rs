@@ -1,16 +1,26 @@
 //! The choice of the queens that never move. No two of them may share a line.
 
-use crate::moves::terrain::{Lines, Spot};
+use super::room::Room;
+use crate::moves::terrain::{Lines, Spot, Terrain};
 
 pub struct Stayers {
     pub kept: Vec<Spot>,
     /// The queens that no kept one attacks, and that may yet be kept.
     pub undecided: Vec<Spot>,
+    pub room: Room,
 }
 
 impl Stayers {
-    pub fn among(queens: &[Spot]) -> Self {
-        Self { kept: Vec::new(), undecided: queens.to_vec() }
+    pub fn among(queens: &[Spot], terrain: &Terrain) -> Self {
+        Self { kept: Vec::new(), undecided: queens.to_vec(), room: Room::all_of(terrain) }
+    }
+
+    /// Gives up the queens that cannot stay if there are to be `total` in the end. Returns whether
+    /// there may be room for that many.
+    pub fn narrow(&mut self, total: usize, lines: &Lines) -> bool {
+        let has_room = self.room.narrow(total - self.kept.len(), lines).is_some();
+        self.undecided.retain(|queen| self.room.open.binary_search(queen).is_ok());
+        has_room
     }
 
     /// The most that can stay: those kept, and one for each line of a cover of the rest. It leaves
@@ -34,8 +44,11 @@ impl Stayers {
     /// The two ways to decide the last undecided queen, the more promising last.
     pub fn split(mut self, lines: &Lines) -> [Self; 2] {
         let queen = self.undecided.pop().expect("a queen is undecided");
-        let mut keeping =
-            Self { kept: [&self.kept[..], &[queen]].concat(), ..Self::among(&self.undecided) };
+        let mut keeping = Self {
+            kept: [&self.kept[..], &[queen]].concat(),
+            undecided: self.undecided.clone(),
+            room: self.room.beside(queen, lines),
+        };
         keeping.undecided.retain(|&other| !lines.join(queen, other));
         if keeping.undecided.len() == self.undecided.len() {
             [self, keeping]

@@ -4,7 +4,8 @@
 //! already is left out, and is no obstacle at first. If a slide passes over her, branch: either she
 //! never moves and is a wall, or she makes way, and then she and her cell join the pairing.
 
-use super::{assignment, cuts, sketch};
+use super::assignment::Assignment;
+use super::{cuts, sketch};
 use crate::Result;
 use crate::board::Cell;
 use crate::moves::reach::{Reach, Squad, members};
@@ -27,6 +28,7 @@ struct Branch {
     terrain: Terrain,
     leaving: Vec<Spot>,
     wanted: Vec<Spot>,
+    assignment: Assignment,
 }
 
 struct Pair {
@@ -57,7 +59,7 @@ pub fn sketch_within(
 
 /// The least total distance from `queens` to `targets`, with no queen in the way.
 pub fn unhindered(terrain: &Terrain, queens: &[Spot], targets: &[Spot]) -> usize {
-    let root = Branch::root(terrain, queens, targets);
+    let mut root = Branch::root(terrain, queens, targets);
     let pairs = root.pairs(terrain.tiles.len() * queens.len()).unwrap_or_default();
     pairs.iter().map(|pair| (pair.cost / MOVE) as usize).sum()
 }
@@ -67,7 +69,12 @@ impl Branch {
         let (standing, leaving): (Vec<Spot>, _) =
             queens.iter().partition(|spot| targets.binary_search(spot).is_ok());
         let wanted = targets.iter().copied().filter(|spot| queens.binary_search(spot).is_err());
-        Self { terrain: terrain.with(Tile::Standing, &standing), leaving, wanted: wanted.collect() }
+        Self {
+            terrain: terrain.with(Tile::Standing, &standing),
+            leaving,
+            wanted: wanted.collect(),
+            assignment: Assignment::default(),
+        }
     }
 
     fn visit(mut self, budget: usize, open: &mut Vec<Self>) -> Option<Vec<Slide>> {
@@ -105,16 +112,16 @@ impl Branch {
     }
 
     /// The cheapest pairing, if it takes at most `budget` moves.
-    fn pairs(&self, budget: usize) -> Option<Vec<Pair>> {
+    fn pairs(&mut self, budget: usize) -> Option<Vec<Pair>> {
         let size = self.leaving.len();
         let costs = self.costs((budget + 1).checked_sub(size)?);
-        let owners = assignment::cheapest(&costs, size, (budget as i64 + 1).saturating_mul(MOVE))?;
+        self.assignment.solve(&costs, size, (budget as i64 + 1).saturating_mul(MOVE))?;
         let pair = |(col, row): (usize, usize)| Pair {
             from: self.leaving[row],
             to: self.wanted[col],
             cost: costs[row * size + col],
         };
-        Some(owners.into_iter().enumerate().map(pair).collect())
+        Some(self.assignment.owners.iter().copied().enumerate().map(pair).collect())
     }
 
     /// The cost of each pair. Those over `longest` moves apart get that of one move more.

@@ -1,0 +1,80 @@
+//! The cells that can still take a queen, and bounds on how many queens fit on them.
+//!
+//! Give each line any price. A line holds one queen at most, so the queens' cells cost no more than
+//! all the lines do. That rules out dear cells, or all of them. Good prices come from scaling each
+//! line in turn until it holds one fractional queen at most, as in Sinkhorn's method. They approach
+//! the dual of the linear relaxation, but the bound holds whether or not they reach it.
+
+use crate::moves::terrain::{Lines, Spot, Terrain};
+
+/// The queens on a cell whose lines are all free. More is more exact, and slower to settle.
+const CROWDING: f64 = 1e20;
+/// How often each line is scaled at a node. A node starts from its parent's prices.
+const SCALINGS: usize = 8;
+/// Far above any rounding error in a sum of prices.
+const TOLERANCE: f64 = 1e-3;
+
+#[derive(Clone)]
+pub struct Room {
+    /// In rising order.
+    pub open: Vec<Spot>,
+    /// For each line, a factor up to 1. Its price is minus the logarithm. Empty until it is needed.
+    factors: Vec<f64>,
+}
+
+impl Room {
+    pub fn all_of(terrain: &Terrain) -> Self {
+        Self { open: terrain.spots().collect(), factors: Vec::new() }
+    }
+
+    /// What a queen on `spot` leaves.
+    pub fn beside(&self, spot: Spot, lines: &Lines) -> Self {
+        let mut room = self.clone();
+        room.open.retain(|&other| !lines.join(spot, other));
+        room
+    }
+
+    /// Closes cells that no `wanted` queens can include. Returns the lines that are left in each
+    /// direction, unless they are too few.
+    pub fn narrow(&mut self, wanted: usize, lines: &Lines) -> Option<[Vec<u32>; 4]> {
+        let fewest = |used: &[Vec<u32>; 4]| used.iter().map(Vec::len).min().unwrap_or(0);
+        let mut used = lines.meeting(&self.open);
+        // With no line to spare or with plenty, prices seldom repay their time.
+        if (wanted + 1..2 * wanted).contains(&fewest(&used)) {
+            self.scale(&used, lines);
+            self.close_dear_cells(&used, wanted, lines);
+            used = lines.meeting(&self.open);
+        }
+        (fewest(&used) >= wanted).then_some(used)
+    }
+
+    fn scale(&mut self, used: &[Vec<u32>; 4], lines: &Lines) {
+        self.factors.resize(lines.count, 1.0);
+        let mut loads = vec![0.0; lines.count];
+        for direction in (0..4).cycle().take(4 * SCALINGS) {
+            for &spot in &self.open {
+                loads[lines.through[spot][direction] as usize] += share(&self.factors, spot, lines);
+            }
+            for line in used[direction].iter().map(|&line| line as usize) {
+                let queens = std::mem::take(&mut loads[line]) * CROWDING;
+                self.factors[line] = (self.factors[line] / queens).min(1.0);
+            }
+        }
+    }
+
+    fn close_dear_cells(&mut self, used: &[Vec<u32>; 4], wanted: usize, lines: &Lines) {
+        let share = |spot: Spot| share(&self.factors, spot, lines);
+        let total: f64 = used.iter().flatten().map(|&line| -self.factors[line as usize].ln()).sum();
+        let cheapest = -self.open.iter().map(|&spot| share(spot)).fold(0.0, f64::max).ln();
+        let dearest = total - (wanted - 1) as f64 * cheapest + TOLERANCE;
+        let least_share = (-dearest).exp();
+        self.open.retain(|&spot| share(spot) >= least_share);
+    }
+}
+
+/// The product of the factors of the lines through `spot`.
+#[inline]
+fn share(factors: &[f64], spot: Spot, lines: &Lines) -> f64 {
+    let [a, b, c, d] = lines.through[spot];
+    (factors[a as usize] * factors[b as usize]) * (factors[c as usize] * factors[d as usize])
+}
