@@ -45,8 +45,8 @@ fn the_number_of_moves_or_the_moves_are_printed() {
 #[test]
 fn json_holds_the_moves_and_the_problem() {
     let json = on("moves --json --stats", &["Q#./.#./...", ".#Q/.#./..."]).json();
-    assert_eq!((&json["count"], &json["to"][0]), (&"4".into(), &"0,2".into()));
-    assert_eq!((&json["moves"][0][0], &json["moves"][3][1]), (&"0,0".into(), &"0,2".into()));
+    assert_eq!((&json["count"], &json["to"][0]), (&"3".into(), &"0,2".into()));
+    assert_eq!((&json["moves"][0][0], &json["moves"][2][1]), (&"0,0".into(), &"0,2".into()));
     assert!(json["stats"]["visited"].as_u64() > Some(0));
     assert!(on("moves --json --limit 1", &[ROW]).json()["moves"].is_null());
     assert!(on("moves", &[ROW]).err.contains("4 queens on 4×4"));

@@ -131,6 +131,19 @@ fn moves_to_peace_agree_with_breadth_first_search() {
 }
 
 #[test]
+fn queens_bunched_in_a_corner_agree_with_breadth_first_search() {
+    let random = &mut Xoshiro256PlusPlus::seed_from_u64(2);
+    for (rows, cols) in [(4, 4), (5, 5), (4, 7), (6, 5)].repeat(4) {
+        let board = Board::from_fn(rows, cols, |_| random.random_bool(0.75));
+        let mut from: Vec<Cell> = board.open_cells().collect();
+        from.sort_by_key(|cell| cell.row.max(cell.col));
+        from.truncate(rows.min(5));
+        let question = FewestMoves { board, from, to: None };
+        assert_eq!(checked(&question), breadth_first(&question), "{question:?}");
+    }
+}
+
+#[test]
 fn large_boards_get_legal_moves() {
     let random = &mut Xoshiro256PlusPlus::seed_from_u64(1);
     for (side, queens, has_target) in
@@ -146,6 +159,16 @@ fn large_boards_get_legal_moves() {
             }
         }
     }
+}
+
+#[test]
+fn queens_that_deadlock_take_an_extra_move() {
+    // Each shortest route crosses the other's start or end, so neither can go first.
+    let board = Board::from_fn(5, 4, |cell| cell.row == 4 || cell.col == 3);
+    let (from, to) =
+        (vec![Cell::new(4, 0), Cell::new(4, 2)], vec![Cell::new(3, 3), Cell::new(0, 3)]);
+    let question = FewestMoves { board, from, to: Some(to) };
+    assert_eq!((checked(&question), breadth_first(&question)), (Some(4), Some(4)));
 }
 
 fn top_row(side: usize) -> FewestMoves {

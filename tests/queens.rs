@@ -7,11 +7,13 @@ use std::time::{Duration, Instant};
 
 use gridcount::board::{Board, Cell};
 use gridcount::queens::{Queens, heaviest};
-use gridcount::run::{InstructionSet, Items, Observer, Question, Runner, Settings};
+use gridcount::run::{InstructionSet, Items, Observer, Question, Runner, Settings, Solvable};
 use gridcount::{BigUint, Error};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
 
 /// Every instruction set, on 1 to 3 threads.
 static RUNNERS: LazyLock<Vec<Runner>> = LazyLock::new(|| {
@@ -305,6 +307,55 @@ fn heaviest_with_structured_weights() {
         let expected = solutions.iter().map(|s| weigh(&board, &weights, cells(s))).max();
         assert_eq!(checked_heaviest(&board, &weights), expected);
     }
+}
+
+/// The first `most` placements that `queens` lists, which must be sound and distinct.
+fn checked_list(queens: &Queens, most: usize) -> usize {
+    let (n, listed) = (queens.board.rows(), Vec::from_iter(queens.solutions().unwrap().take(most)));
+    for places in &listed {
+        assert_eq!(BTreeSet::from_iter(places).len(), n * usize::from(queens.colours));
+        for colour in places.chunks(n) {
+            let cells: Vec<Cell> =
+                colour.iter().map(|place| Cell::new(place / n, place % n)).collect();
+            assert!(queens.placed.iter().all(|queen| cells.contains(queen)));
+            for (index, &cell) in cells.iter().enumerate() {
+                assert!(
+                    queens.board.is_open(cell) && cells[..index].iter().all(|&q| !attacks(q, cell))
+                );
+            }
+        }
+    }
+    assert_eq!(BTreeSet::from_iter(&listed).len(), listed.len());
+    listed.len()
+}
+
+/// Some of a placement on n×n, other than the one that a list starts with.
+fn part_of_a_placement(n: usize, is_kept: impl Fn(usize) -> bool) -> Vec<Cell> {
+    let places = square(n).solutions().unwrap().next().unwrap();
+    (0..n).filter(|&row| is_kept(row)).map(|row| Cell::new(places[row] % n, row)).collect()
+}
+
+#[test]
+fn local_search_copes_with_holes_and_placed_queens() {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(2);
+    for (n, open) in [(60, 0.3), (300, 0.08), (1000, 0.5), (1000, 0.02)] {
+        let board = Board::from_fn(n, n, |_| random.random_bool(open));
+        assert_eq!(checked_list(&Queens::new(board.clone()), 4), 4);
+        assert_eq!(checked_list(&Queens { colours: 2, ..Queens::new(board) }, 2), 2);
+    }
+    let placed = part_of_a_placement(1000, |row| row % 10 != 0);
+    assert_eq!(checked_list(&Queens { placed, ..square(1000) }, 4), 4);
+}
+
+#[test]
+fn a_list_that_local_search_begins_is_complete() {
+    for (n, free) in [(33, 8), (33, 12), (36, 13), (40, 14)] {
+        let queens = Queens { placed: part_of_a_placement(n, |row| row >= free), ..square(n) };
+        assert_eq!(BigUint::from(checked_list(&queens, usize::MAX)), naive_count(&queens));
+    }
+    // Three rows have two columns between them, which only the complete search can see.
+    let board = Board::from_fn(200, 200, |cell| cell.row > 2 || cell.col % 100 == 0);
+    assert_eq!(checked_list(&Queens::new(board), 1), 0);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! A connected part of the board with its queens. No move or attack leaves it, so it is solved alone.
 
 use super::peace::Truce;
-use super::target::{Approach, unhindered};
+use super::target::{self, Approach};
 use super::terrain::{Slide, Spot, Terrain};
 use super::tree::Effort;
 use super::{FewestMoves, Move};
@@ -76,7 +76,7 @@ impl Part {
         };
         if let Some(targets) = &self.targets {
             let mut approach = Approach::new(terrain, targets, effort);
-            let least = unhindered(terrain, queens, targets);
+            let least = target::least(terrain, queens, targets);
             return deepen(least, &mut |budget| approach.within(queens, budget));
         }
         let mut truce = Truce::new(terrain, queens, effort);

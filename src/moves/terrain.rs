@@ -85,13 +85,13 @@ impl Terrain {
 
     /// A step in each of the eight directions.
     pub fn directions(&self) -> [isize; 8] {
-        let [a, b, c, d] = self.strides().map(usize::cast_signed);
-        [a, b, c, d, -a, -b, -c, -d]
+        let width = self.width.cast_signed();
+        [1, width, width - 1, width + 1, -1, -width, 1 - width, -1 - width]
     }
 
     /// The eight spots around `spot`, walls included.
-    pub fn neighbours(&self, spot: Spot) -> [Spot; 8] {
-        self.directions().map(|step| spot.wrapping_add_signed(step))
+    pub fn neighbours(&self, spot: Spot) -> impl Iterator<Item = Spot> + use<> {
+        self.directions().into_iter().map(move |step| spot.wrapping_add_signed(step))
     }
 
     /// The spots after `from` in one direction, up to a wall.
@@ -101,12 +101,12 @@ impl Terrain {
             .take_while(|&spot| self.tiles[spot] != Tile::Wall)
     }
 
-    /// The spots that a slide passes over, and the one where it ends.
-    pub fn way(&self, [from, to]: Slide) -> impl Iterator<Item = Spot> + use<> {
+    /// The spots that a slide passes over.
+    pub fn between(&self, [from, to]: Slide) -> impl Iterator<Item = Spot> + use<> {
         let (start, end) = (self.cell(from), self.cell(to));
         let length = start.row.abs_diff(end.row).max(start.col.abs_diff(end.col)).cast_signed();
         let step = to.wrapping_sub(from).cast_signed() / length;
-        (1..=length).map(move |count| from.wrapping_add_signed(count * step))
+        (1..length).map(move |count| from.wrapping_add_signed(count * step))
     }
 }
 

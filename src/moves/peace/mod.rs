@@ -90,7 +90,7 @@ impl<'a> Truce<'a> {
         let Some(spare) = spare else { return };
         if stayers.undecided.is_empty() {
             let movers = self.movers(&stayers.kept);
-            let places = Places::around(stayers, &movers, spare, self.terrain);
+            let places = Places::around(stayers, &movers, spare, self.terrain, lines);
             open.push(Node::Places(places));
         } else {
             open.extend(stayers.split(&self.lines).map(Node::Stayers));

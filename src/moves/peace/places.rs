@@ -26,6 +26,8 @@ pub struct Places {
     pub task: Arc<Task>,
     pub chosen: Vec<Spot>,
     room: Room,
+    /// The part of the room that is one move from a mover, if it is too small for all of them.
+    near: Option<Room>,
 }
 
 /// What a node of the search comes to.
@@ -40,11 +42,17 @@ impl Places {
     /// Any `count` cells of `terrain`.
     pub fn anywhere(terrain: &Terrain, count: usize) -> Self {
         let task = Arc::new(Task { stayers: Vec::new(), count, levels: Vec::new() });
-        Self { task, chosen: Vec::new(), room: Room::all_of(terrain) }
+        Self { task, chosen: Vec::new(), room: Room::all_of(terrain), near: None }
     }
 
     /// Cells for `movers`, in one move each and `spare` more.
-    pub fn around(stayers: Stayers, movers: &[Spot], spare: usize, terrain: &Terrain) -> Self {
+    pub fn around(
+        stayers: Stayers,
+        movers: &[Spot],
+        spare: usize,
+        terrain: &Terrain,
+        lines: &Lines,
+    ) -> Self {
         let Stayers { kept: stayers, room, .. } = stayers;
         let walled = terrain.with(Tile::Wall, &stayers);
         let starts = movers.iter().enumerate().map(|(bit, &spot)| (spot, 1 << bit));
@@ -56,25 +64,31 @@ impl Places {
         let mut levels: Vec<_> = (0..=spare).map(spread).collect();
         // To leave and come back takes two moves.
         starts.for_each(|(spot, mover)| levels[0][spot] &= !mover);
+        let near = room.cramped_part(|spot| levels[0][spot] != 0, movers.len(), lines);
         let task = Arc::new(Task { stayers, count: movers.len(), levels });
-        Self { task, chosen: Vec::new(), room }
+        Self { task, chosen: Vec::new(), room, near }
     }
 
     pub fn judge(mut self, lines: &Lines) -> Verdict {
-        let Some(matchings) = self.match_chosen() else { return Verdict::DeadEnd };
+        let Some(matchings) = self.match_chosen(lines) else { return Verdict::DeadEnd };
         if self.chosen.len() == self.task.count {
             return Verdict::Complete(self);
         }
         let Some(spot) = self.next_spot(&matchings, lines) else { return Verdict::DeadEnd };
         let chosen = [&self.chosen[..], &[spot]].concat();
-        let taken = Self { task: self.task.clone(), chosen, room: self.room.beside(spot, lines) };
+        let taken = Self {
+            task: self.task.clone(),
+            chosen,
+            room: self.room.beside(spot, lines),
+            near: self.near.clone(),
+        };
         self.room.open.retain(|&other| other != spot);
         Verdict::Split([self, taken])
     }
 
     /// Matches movers to the chosen cells at each level, and closes the cells that are too far for
     /// the spare moves that are left. `None` if there are not enough.
-    fn match_chosen(&mut self) -> Option<Vec<Matching>> {
+    fn match_chosen(&mut self, lines: &Lines) -> Option<Vec<Matching>> {
         let (levels, mut matchings, mut spent) = (&self.task.levels, Vec::new(), 0);
         for level in levels {
             let mut matching = Matching::new(self.task.count);
@@ -82,8 +96,19 @@ impl Places {
             matchings.push(matching);
         }
         if !levels.is_empty() {
-            let farthest = &levels[levels.len().checked_sub(spent + 1)?];
-            self.room.open.retain(|&spot| farthest[spot] != 0);
+            let spare = levels.len().checked_sub(spent + 1)?;
+            self.room.open.retain(|&spot| levels[spare][spot] != 0);
+            if let Some(near) = &mut self.near {
+                // Every other cell takes a spare move.
+                let is_near = |spot: &Spot| levels[0][*spot] != 0;
+                near.open = self.room.open.iter().copied().filter(is_near).collect();
+                let wanted = self.task.count.saturating_sub(self.chosen.len() + spare);
+                near.close_dear_cells(&lines.meeting(&near.open), wanted, lines);
+                (near.open.len() >= wanted).then_some(())?;
+                self.room
+                    .open
+                    .retain(|spot| !is_near(spot) || near.open.binary_search(spot).is_ok());
+            }
         }
         Some(matchings)
     }

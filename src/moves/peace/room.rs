@@ -41,14 +41,39 @@ impl Room {
         let mut used = lines.meeting(&self.open);
         // With no line to spare or with plenty, prices seldom repay their time.
         if (wanted + 1..2 * wanted).contains(&fewest(&used)) {
-            self.scale(&used, lines);
             self.close_dear_cells(&used, wanted, lines);
             used = lines.meeting(&self.open);
         }
         (fewest(&used) >= wanted).then_some(used)
     }
 
-    fn scale(&mut self, used: &[Vec<u32>; 4], lines: &Lines) {
+    /// The part of the room that `is_inside`, if fewer than `wanted` lines cover it. They are picked
+    /// greedily, and take the first prices, as scaling would be slow to find them.
+    pub fn cramped_part(
+        &self,
+        is_inside: impl Fn(Spot) -> bool,
+        wanted: usize,
+        lines: &Lines,
+    ) -> Option<Self> {
+        let open: Vec<Spot> = self.open.iter().copied().filter(|&spot| is_inside(spot)).collect();
+        let (mut bare, mut loads) = (open.clone(), lines.loads(open.iter().copied()));
+        let mut factors = vec![1.0; lines.count];
+        for _ in 1..wanted {
+            let fullest = (0..lines.count).max_by_key(|&line| loads[line])?;
+            factors[fullest] = CROWDING.recip();
+            for spot in bare.extract_if(.., |spot| lines.through[*spot].contains(&(fullest as u32)))
+            {
+                lines.through[spot].iter().for_each(|&line| loads[line as usize] -= 1);
+            }
+            if bare.is_empty() {
+                return Some(Self { open, factors });
+            }
+        }
+        None
+    }
+
+    /// Improves the prices. Returns that of all the `used` lines, and that of the cheapest cell.
+    fn price(&mut self, used: &[Vec<u32>; 4], lines: &Lines) -> (f64, f64) {
         self.factors.resize(lines.count, 1.0);
         let mut loads = vec![0.0; lines.count];
         for direction in (0..4).cycle().take(4 * SCALINGS) {
@@ -60,15 +85,20 @@ impl Room {
                 self.factors[line] = (self.factors[line] / queens).min(1.0);
             }
         }
+        let total: f64 = used.iter().flatten().map(|&line| -self.factors[line as usize].ln()).sum();
+        let shares = self.open.iter().map(|&spot| share(&self.factors, spot, lines));
+        (total, -shares.fold(0.0, f64::max).ln())
     }
 
-    fn close_dear_cells(&mut self, used: &[Vec<u32>; 4], wanted: usize, lines: &Lines) {
-        let share = |spot: Spot| share(&self.factors, spot, lines);
-        let total: f64 = used.iter().flatten().map(|&line| -self.factors[line as usize].ln()).sum();
-        let cheapest = -self.open.iter().map(|&spot| share(spot)).fold(0.0, f64::max).ln();
+    /// Closes the cells that prices show no `wanted` queens can include.
+    pub fn close_dear_cells(&mut self, used: &[Vec<u32>; 4], wanted: usize, lines: &Lines) {
+        if wanted == 0 || self.open.is_empty() {
+            return;
+        }
+        let (total, cheapest) = self.price(used, lines);
         let dearest = total - (wanted - 1) as f64 * cheapest + TOLERANCE;
         let least_share = (-dearest).exp();
-        self.open.retain(|&spot| share(spot) >= least_share);
+        self.open.retain(|&spot| share(&self.factors, spot, lines) >= least_share);
     }
 }
 

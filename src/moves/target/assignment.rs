@@ -15,7 +15,7 @@ pub struct Assignment {
 impl Assignment {
     /// Becomes the cheapest for a square table of `costs`, unless that costs `ceiling` or more. It
     /// keeps what it can of the last pairing, so a table that has changed or grown a little is quick.
-    pub fn solve(&mut self, costs: &[i64], size: usize, ceiling: i64) -> Option<()> {
+    pub fn solve(&mut self, costs: &[i64], size: usize, ceiling: i128) -> Option<()> {
         let highest = self.prices.iter().copied().max().unwrap_or(0);
         self.prices.iter_mut().for_each(|price| *price -= highest);
         self.prices.resize(size, 0);
@@ -31,10 +31,10 @@ impl Assignment {
         // The dual objective: a lower bound throughout, and the pairing's cost in the end.
         let mut total: i128 = least.iter().chain(&self.prices).copied().map(i128::from).sum();
         for row in (0..size).filter(|&row| !is_paired[row]) {
-            (total < ceiling.into()).then_some(())?;
+            (total < ceiling).then_some(())?;
             total += i128::from(self.add(row, costs) - least[row]);
         }
-        (total < ceiling.into()).then_some(())
+        (total < ceiling).then_some(())
     }
 
     /// Pairs `newcomer` along a shortest augmenting path, by Dijkstra's method, and returns its length.

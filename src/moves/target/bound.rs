@@ -1,22 +1,25 @@
-//! The lower bound: the shortest sketch in which no slide passes over a queen that never moves.
+//! The lower bound: the shortest sketch. A sketch is a set of slides that would do the job if their
+//! order did not matter, and of which none passes over a queen that never moves.
 //!
 //! Pair the queens with the targets at the least total distance. A queen that stands on a target
 //! already is left out, and is no obstacle at first. If a slide passes over her, branch: either she
 //! never moves and is a wall, or she makes way, and then she and her cell join the pairing.
 
 use super::assignment::Assignment;
-use super::{cuts, sketch};
+use super::cuts;
+use super::route::route;
 use crate::Result;
 use crate::board::Cell;
+use crate::moves::MAX_CELLS;
 use crate::moves::reach::{Reach, Squad, members};
 use crate::moves::terrain::{Slide, Spot, Terrain, Tile};
 use crate::moves::tree::Effort;
 
 // A pair's cost is its moves, then whether they pass over a standing queen, and then its squared
 // length, which keeps routes apart. Each unit is above any sum of the next over `MAX_QUEENS` pairs.
-const MOVE: i64 = 1 << 34;
-const BLOCKED: i64 = 1 << 22;
-const MAX_SQUARED_LENGTH: usize = (1 << 11) - 1;
+const MOVE: i64 = 1 << 43;
+const BLOCKED: i64 = 1 << 31;
+const MAX_SQUARED_LENGTH: usize = (1 << 20) - 1;
 
 /// Each queen takes two bits of a search: she is unhindered in the low half, and not in the high.
 const HALF: usize = Squad::BITS as usize / 2;
@@ -57,11 +60,14 @@ pub fn sketch_within(
     })
 }
 
-/// The least total distance from `queens` to `targets`, with no queen in the way.
-pub fn unhindered(terrain: &Terrain, queens: &[Spot], targets: &[Spot]) -> usize {
+/// A quick lower bound on the moves from `queens` to `targets`.
+pub fn least(terrain: &Terrain, queens: &[Spot], targets: &[Spot]) -> usize {
     let mut root = Branch::root(terrain, queens, targets);
-    let pairs = root.pairs(terrain.tiles.len() * queens.len()).unwrap_or_default();
-    pairs.iter().map(|pair| (pair.cost / MOVE) as usize).sum()
+    let pairs = root.pairs(MAX_CELLS * queens.len()).unwrap_or_default();
+    let distance: usize = pairs.iter().map(|pair| (pair.cost / MOVE) as usize).sum();
+    let rings =
+        cuts::rings(&root.terrain, &root.leaving, &root.wanted, usize::MAX).unwrap_or_default();
+    distance.max(root.leaving.len() + rings.len())
 }
 
 impl Branch {
@@ -79,32 +85,35 @@ impl Branch {
 
     fn visit(mut self, budget: usize, open: &mut Vec<Self>) -> Option<Vec<Slide>> {
         let spare = budget.checked_sub(self.leaving.len())?;
-        if cuts::rings(&self.terrain, &self.leaving, &self.wanted, spare)? > spare {
-            return None;
-        }
+        let rings = cuts::rings(&self.terrain, &self.leaving, &self.wanted, spare)
+            .filter(|rings| rings.len() <= spare)?;
+        rings.iter().filter(|ring| ring.len() == 1).for_each(|ring| self.make_way(ring[0]));
         let mut pairs = self.pairs(budget)?;
         if pairs.iter().any(Pair::is_blocked) {
             pairs.retain(Pair::is_blocked);
         }
         let mut busy = vec![false; self.terrain.tiles.len()];
         self.leaving.iter().chain(&self.wanted).for_each(|&spot| busy[spot] = true);
-        let routes =
-            pairs.iter().map(|pair| sketch::route(&self.terrain, &busy, pair.from, pair.to));
+        let routes = pairs.iter().map(|pair| route(&self.terrain, &busy, pair.from, pair.to));
         let slides = routes.collect::<Option<Vec<_>>>()?.concat();
         let Some(blocker) = self.most_crossed(&slides) else { return Some(slides) };
         let mut walled = self.clone();
         walled.terrain.tiles[blocker] = Tile::Wall;
-        self.terrain.tiles[blocker] = Tile::Open;
-        self.leaving.push(blocker);
-        self.wanted.push(blocker);
+        self.make_way(blocker);
         open.extend([self, walled]);
         None
+    }
+
+    fn make_way(&mut self, standing: Spot) {
+        self.terrain.tiles[standing] = Tile::Open;
+        self.leaving.push(standing);
+        self.wanted.push(standing);
     }
 
     /// The standing queen that most of `slides` pass over.
     fn most_crossed(&self, slides: &[Slide]) -> Option<Spot> {
         let mut crossed: Vec<Spot> = (slides.iter())
-            .flat_map(|&slide| self.terrain.way(slide).filter(move |&spot| spot != slide[1]))
+            .flat_map(|&slide| self.terrain.between(slide))
             .filter(|&spot| self.terrain.tiles[spot] == Tile::Standing)
             .collect();
         crossed.sort_unstable();
@@ -115,7 +124,7 @@ impl Branch {
     fn pairs(&mut self, budget: usize) -> Option<Vec<Pair>> {
         let size = self.leaving.len();
         let costs = self.costs((budget + 1).checked_sub(size)?);
-        self.assignment.solve(&costs, size, (budget as i64 + 1).saturating_mul(MOVE))?;
+        self.assignment.solve(&costs, size, (budget as i128 + 1) * i128::from(MOVE))?;
         let pair = |(col, row): (usize, usize)| Pair {
             from: self.leaving[row],
             to: self.wanted[col],
@@ -127,7 +136,7 @@ impl Branch {
     /// The cost of each pair. Those over `longest` moves apart get that of one move more.
     fn costs(&self, longest: usize) -> Vec<i64> {
         let size = self.leaving.len();
-        let longest = longest.min(self.terrain.tiles.len());
+        let longest = longest.min(MAX_CELLS);
         let mut costs = vec![(longest as i64 + 1) * MOVE; size * size];
         let ends: Vec<Cell> = self.wanted.iter().map(|&spot| self.terrain.cell(spot)).collect();
         for (queens, costs) in self.leaving.chunks(HALF).zip(costs.chunks_mut((HALF * size).max(1)))

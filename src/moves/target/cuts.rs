@@ -6,17 +6,22 @@
 
 use crate::moves::terrain::{Spot, Terrain, Tile};
 
-/// Counts disjoint rings of standing queens, each with a queen that must move. It stops after `most + 1`.
+/// Disjoint rings of standing queens, each with a queen that must move. It stops after `most + 1`.
 /// `None` if walls alone enclose such a region.
-pub fn rings(terrain: &Terrain, leaving: &[Spot], wanted: &[Spot], most: usize) -> Option<usize> {
+pub fn rings(
+    terrain: &Terrain,
+    leaving: &[Spot],
+    wanted: &[Spot],
+    most: usize,
+) -> Option<Vec<Vec<Spot>>> {
     let mut terrain = terrain.clone();
     let mut surplus = vec![0i32; terrain.tiles.len()];
     leaving.iter().for_each(|&spot| surplus[spot] += 1);
     wanted.iter().for_each(|&spot| surplus[spot] -= 1);
     // Each flood has a number, and marks what it meets with it.
     let (mut marks, mut floods) = (vec![0; terrain.tiles.len()], 0);
-    let (mut rings, mut stack, mut ring) = (0, Vec::new(), Vec::new());
-    while rings <= most {
+    let (mut rings, mut stack, mut ring) = (Vec::new(), Vec::new(), Vec::new());
+    while rings.len() <= most {
         let (earlier, mut smallest) = (floods, None::<Vec<Spot>>);
         for &seed in leaving.iter().chain(wanted) {
             if marks[seed] > earlier {
@@ -46,7 +51,7 @@ pub fn rings(terrain: &Terrain, leaving: &[Spot], wanted: &[Spot], most: usize) 
         let Some(smallest) = smallest else { break };
         smallest.first()?;
         smallest.iter().for_each(|&spot| terrain.tiles[spot] = Tile::Open);
-        rings += 1;
+        rings.push(smallest);
     }
     Some(rings)
 }

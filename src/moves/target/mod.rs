@@ -6,12 +6,13 @@
 mod assignment;
 mod bound;
 mod cuts;
-mod sketch;
+mod order;
+mod route;
 
 use hashbrown::HashMap;
 use rayon::prelude::*;
 
-pub use self::bound::unhindered;
+pub use self::bound::least;
 use super::terrain::{Slide, Spot, Terrain};
 use super::tree::Effort;
 use crate::Result;
@@ -56,9 +57,8 @@ impl<'a> Approach<'a> {
         sketch: &[Slide],
         budget: usize,
     ) -> Result<Option<Vec<Slide>>> {
-        let played = sketch::play(self.terrain, queens, sketch);
-        if played.len() == sketch.len() {
-            return Ok(Some(played));
+        if let Some(moves) = self.improvise(queens, sketch, budget)? {
+            return Ok(Some(moves));
         }
         let mut slides = self.slides(queens);
         slides.sort_by_key(|slide| !sketch.contains(slide));
@@ -67,7 +67,7 @@ impl<'a> Approach<'a> {
             && !slides.is_empty()
         {
             let children = slides.par_iter().map(|&slide| {
-                let next = after(queens, slide);
+                let next = after(queens, &[slide]);
                 Ok((slide, self.sketch(&next, budget - 1)?, next))
             });
             for (slide, sketch, next) in children.collect::<Result<Vec<_>>>()? {
@@ -82,6 +82,24 @@ impl<'a> Approach<'a> {
             batch = (2 * batch).min(MAX_BATCH);
         }
         Ok(None)
+    }
+
+    /// Plays what it can of `sketch`, and sketches anew from there, for as long as that works.
+    fn improvise(
+        &self,
+        queens: &[Spot],
+        sketch: &[Slide],
+        budget: usize,
+    ) -> Result<Option<Vec<Slide>>> {
+        let mut played = order::play(self.terrain, queens, sketch);
+        let (next, left) = (after(queens, &played), budget - played.len());
+        if next != self.targets {
+            let sketch = if played.is_empty() { None } else { self.sketch(&next, left)? };
+            let rest = sketch.map_or(Ok(None), |sketch| self.improvise(&next, &sketch, left))?;
+            let Some(rest) = rest else { return Ok(None) };
+            played.extend(rest);
+        }
+        Ok(Some(played))
     }
 
     /// Every legal move.
@@ -111,9 +129,11 @@ impl<'a> Approach<'a> {
     }
 }
 
-fn after(queens: &[Spot], [from, to]: Slide) -> Vec<Spot> {
-    let mut next: Vec<Spot> =
-        queens.iter().map(|&spot| if spot == from { to } else { spot }).collect();
+fn after(queens: &[Spot], slides: &[Slide]) -> Vec<Spot> {
+    let mut next = queens.to_vec();
+    for &[from, to] in slides {
+        next.iter_mut().filter(|spot| **spot == from).for_each(|spot| *spot = to);
+    }
     next.sort_unstable();
     next
 }
