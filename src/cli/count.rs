@@ -1,5 +1,6 @@
 //! The counting commands: one result for each board.
 
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -17,7 +18,7 @@ use super::failure::{Failure, Result};
 use super::questions::Posed;
 use super::session::Session;
 use super::usage::Figures;
-use super::{console, pictures, solutions};
+use super::{console, estimate, pictures, solutions};
 
 /// Answers the question that `ask` makes of each board.
 pub fn each_board(
@@ -34,11 +35,13 @@ pub fn each_board(
     }
     each_argument(args, |_, board| {
         let posed = pose(board)?;
-        let result =
-            match args.solutions.shows_some() && posed.question.describe()["by_start"] != true {
-                true => solutions::print(&session, &posed, board, args),
-                false => answer(&session, &posed, board, args),
-            };
+        let result = if args.estimate.estimate {
+            estimate::print(&session, &posed, board, args)
+        } else if args.solutions.shows_some() && posed.question.describe()["by_start"] != true {
+            solutions::print(&session, &posed, board, args)
+        } else {
+            answer(&session, &posed, board, args).map_err(|failure| with_way_out(failure, &posed))
+        };
         result.map_err(|failure| {
             if let Failure::Count(error) = failure {
                 named(error, board, args).into()
@@ -47,6 +50,21 @@ pub fn each_board(
             }
         })
     })
+}
+
+/// Points a refusal for size to `--estimate`, if that would take the question.
+fn with_way_out(failure: Failure, posed: &Posed) -> Failure {
+    match failure {
+        Failure::Count(Error::TooLarge(message)) if posed.question.estimator().is_ok() => {
+            Error::TooLarge(format!("{message}; for an approximate count, use --estimate")).into()
+        }
+        other => other,
+    }
+}
+
+/// A seed for when `--seed` gives none.
+pub fn fresh_seed() -> u64 {
+    RandomState::new().hash_one(0) >> 32
 }
 
 /// A session for `args`, once they are known to make sense together.

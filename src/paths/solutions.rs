@@ -13,6 +13,7 @@ use super::space::Space;
 use super::transfer::{Goal, Transfer};
 use super::unique::permutations;
 use crate::board::Cell;
+use crate::run::estimate::Estimator;
 use crate::run::sampling::{no_unique_samples, random_ranks, sample_by_listing, sample_bytes};
 use crate::run::{Filtered, Runner, Search, Solution, Solvable, Step};
 use crate::{Error, Result};
@@ -25,6 +26,10 @@ impl<S: Space> Solvable for Paths<S> {
     fn sample(&self, count: usize, seed: u64, runner: &Runner) -> Result<Vec<Solution>> {
         self.request()?.sample(self, count, seed, runner)
     }
+
+    fn estimator(&self) -> Result<Estimator<'_>> {
+        self.request()?.estimator(self.modulus.as_ref())
+    }
 }
 
 impl<S: Space> Solvable for Cycles<S> {
@@ -34,6 +39,10 @@ impl<S: Space> Solvable for Cycles<S> {
 
     fn sample(&self, count: usize, seed: u64, runner: &Runner) -> Result<Vec<Solution>> {
         self.request()?.sample(self, count, seed, runner)
+    }
+
+    fn estimator(&self) -> Result<Estimator<'_>> {
+        self.request()?.estimator(self.modulus.as_ref())
     }
 }
 

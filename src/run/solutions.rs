@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::estimate::Estimator;
 use super::{Question, Runner};
 use crate::{Error, Result};
 
@@ -52,6 +53,16 @@ pub trait Solvable: Question {
     /// `count` independent and exactly uniform solutions, or none if there is no solution. A
     /// seed gives the same ones on any number of threads.
     fn sample(&self, count: usize, seed: u64, runner: &Runner) -> Result<Vec<Solution>>;
+
+    /// The means to estimate the count, or the reason why there are none. It is quick to make.
+    fn estimator(&self) -> Result<Estimator<'_>> {
+        let problem = self.describe();
+        let what = match problem["command"].as_str() {
+            _ if problem["clues"].is_array() => "--format numbered".into(),
+            command => format!("`{}`", command.unwrap_or("this question")),
+        };
+        Err(Error::Input(format!("--estimate does not take {what}")))
+    }
 
     /// The smaller of `limit` and the count, in about twice the time of the quicker way to it:
     /// listing that many solutions, or counting all.

@@ -1,1 +1,91 @@
-//! Estimates.
+//! Estimates by a stochastic transfer matrix.
+//!
+//! The [sweep] carries a random sample of the connectivity states. Left to itself it would keep
+//! those with the most ways *to* them, which seldom have many ways on; so a [guide] weighs each by
+//! a guess at its completions, and [learns](learn) from the first runs.
+
+mod cut;
+mod field;
+mod floor;
+mod guide;
+mod learn;
+mod odds;
+mod patterns;
+mod sweep;
+
+use num_bigint::BigUint;
+
+use self::cut::{Cut, MOST_POSITIONS};
+use self::floor::{Floor, MOST_CLOSING_ROWS};
+use self::guide::Guide;
+use self::odds::Odds;
+use super::method::{Method, Task};
+use super::problem::Problem;
+use super::question::Request;
+use super::space::Space;
+use crate::board::Symmetry;
+use crate::run::Runner;
+use crate::run::estimate::{Estimator, Job, Random, Run, Runs, Sampler, refuse};
+use crate::{Error, Result};
+
+const NAME: &str = "stochastic transfer matrix";
+const MOST_WIDTH: usize = MOST_POSITIONS - MOST_CLOSING_ROWS;
+const MOST_CELLS: u128 = 200_000;
+
+impl<S: Space> Request<'_, S> {
+    pub(super) fn estimator(&self, modulus: Option<&BigUint>) -> Result<Estimator<'static>> {
+        refuse([
+            ("--mod", modulus.is_some()),
+            ("--unique", self.unique),
+            ("--by-start", self.by_start),
+            ("--method", self.method != Method::Auto),
+            ("--moves, --wrap, a 3D box or a list of edges", self.board.plain().is_none()),
+        ])?;
+        let Some(Task::Plane(problem)) = self.task() else {
+            let count = f64::from(self.is_one_cell_path());
+            return Ok(Estimator::new(NAME, move |_| Ok(Runs::settled(count))));
+        };
+        let board = &problem.board;
+        if board.rows().min(board.cols()) > MOST_WIDTH || board.area() > MOST_CELLS {
+            return Err(Error::TooLarge(format!(
+                "--estimate takes boards up to {MOST_WIDTH} cells across and {MOST_CELLS} in all, \
+                 not {board}; try a smaller board"
+            )));
+        }
+        let is_wide = board.cols() > board.rows();
+        let problem = if is_wide { problem.turned(Symmetry::TRANSPOSE) } else { problem };
+        let directions = if self.both_ways { 2.0 } else { 1.0 };
+        Ok(Estimator::new(NAME, move |job| Ok(runs(&problem, job)?.times(directions))))
+    }
+}
+
+fn runs(problem: &Problem, job: &Job) -> Result<Runs> {
+    let floor = Floor::new(problem);
+    job.runner.require_memory("this estimate", 2.0 * Guide::bytes_on(&floor))?;
+    let odds = Odds::new(&floor, job.runner)?;
+    if odds.rule_out_solutions() {
+        return Ok(Runs::settled(0.0));
+    }
+    job.sample(&Guide::new(floor, &odds))
+}
+
+impl Sampler for Guide {
+    const LARGEST_POPULATION: usize = 1 << 18;
+
+    fn bytes(&self, population: usize) -> f64 {
+        Self::bytes_on(self.floor()) + (population * sweep::BYTES_PER_CUT) as f64
+    }
+
+    fn run(&self, population: usize, random: &mut Random, runner: &Runner) -> Result<Run> {
+        sweep::sweep(self, population, random, runner, &mut ())
+    }
+
+    fn lesson_bytes(&self, population: usize) -> Option<f64> {
+        let per_cell = learn::VISIT_BYTES + population * size_of::<Cut>();
+        Some(self.floor().sites.len() as f64 * per_cell as f64)
+    }
+
+    fn learn(&mut self, population: usize, random: &mut Random, runner: &Runner) -> Result<Run> {
+        learn::learn(self, population, random, runner)
+    }
+}

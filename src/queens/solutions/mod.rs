@@ -16,6 +16,7 @@ use super::Queens;
 use super::position::{MAX_SIDE, side_within};
 use crate::Result;
 use crate::board::Cell;
+use crate::run::estimate::Estimator;
 use crate::run::sampling::{no_unique_samples, sample_bytes};
 use crate::run::{Filtered, Runner, Search, Solution, Solvable};
 
@@ -56,6 +57,10 @@ impl Solvable for Queens {
                 _ => pairs::sample(&ranking, count, seed, context),
             }
         })
+    }
+
+    fn estimator(&self) -> Result<Estimator<'_>> {
+        self.monte_carlo()
     }
 }
 

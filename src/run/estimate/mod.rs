@@ -1,1 +1,118 @@
-//! Monte Carlo estimates.
+//! Monte Carlo estimates of counts that are too large to find exactly.
+//!
+//! A method makes *runs*, each an unbiased estimate of the count. Every thread makes runs until the
+//! time is up, and their spread gives the interval.
+//!
+//! ```
+//! use gridcount::board::Board;
+//! use gridcount::queens::Queens;
+//! use gridcount::run::estimate::{Effort, Finding};
+//! use gridcount::run::{Runner, Settings, Solvable};
+//!
+//! let runner = Runner::new(Settings::default())?;
+//! let queens = Queens::new(Board::rectangle(27, 27));
+//! let estimate = queens.estimator()?.run(Effort { seconds: 0.5, seed: 1 }, &runner)?;
+//! let Finding::About(interval) = estimate.finding else { panic!("there are solutions") };
+//! assert_eq!(interval.log10.floor(), 17.0);
+//! # Ok::<(), gridcount::Error>(())
+//! ```
+
+mod interval;
+mod runs;
+
+use std::time::Instant;
+
+pub use self::interval::Interval;
+pub(crate) use self::runs::{Random, Run, Runs, Sampler};
+use super::{Runner, Seconds, Stats};
+use crate::{Error, Result};
+
+const MOST_SECONDS: f64 = 1e7;
+
+/// How hard to try.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Effort {
+    /// The wall-clock time to take.
+    pub seconds: f64,
+    /// Fixes the random numbers. The clock decides how many of them are used.
+    pub seed: u64,
+}
+
+/// What the runs show.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Finding {
+    /// There are solutions, and about this many.
+    About(Interval),
+    /// It is proved that there are none.
+    NoSolutions,
+}
+
+/// An estimate, and how it came about.
+#[derive(Debug, Clone)]
+pub struct Estimate {
+    /// The result.
+    pub finding: Finding,
+    /// The method's name.
+    pub method: &'static str,
+    /// The work items are the runs.
+    pub stats: Stats,
+}
+
+type Work<'a> = Box<dyn FnOnce(&Job) -> Result<Runs> + 'a>;
+
+/// A question that is known to be fit for estimating.
+pub struct Estimator<'a> {
+    method: &'static str,
+    work: Work<'a>,
+}
+
+/// An estimate under way.
+pub(crate) struct Job<'a> {
+    pub runner: &'a Runner,
+    pub effort: Effort,
+    started: Instant,
+}
+
+impl Job<'_> {
+    fn elapsed(&self) -> f64 {
+        self.started.elapsed().as_secs_f64()
+    }
+}
+
+impl<'a> Estimator<'a> {
+    pub(crate) fn new(method: &'static str, work: impl FnOnce(&Job) -> Result<Runs> + 'a) -> Self {
+        Self { method, work: Box::new(work) }
+    }
+
+    /// Estimates the count on all of the runner's threads. It ends early if a run takes in every
+    /// solution, and [fails](Error::Failed) if no run meets one.
+    pub fn run(self, effort: Effort, runner: &Runner) -> Result<Estimate> {
+        if !(effort.seconds > 0.0 && effort.seconds <= MOST_SECONDS) {
+            let message = format!("--seconds must be above 0, and at most {MOST_SECONDS}");
+            return Err(Error::Input(message));
+        }
+        let job = Job { runner, effort, started: Instant::now() };
+        let Runs { log_counts, is_exhaustive, mut stats } = (self.work)(&job)?;
+        stats.seconds = job.elapsed();
+        let finding = match Interval::of(&log_counts, is_exhaustive) {
+            Some(interval) => Finding::About(interval),
+            None if is_exhaustive => Finding::NoSolutions,
+            None => {
+                return Err(Error::Failed(format!(
+                    "the estimate has not converged: no run met a solution in {}, which does not \
+                     prove that there is none; try more --seconds, or --limit 1 to search for one",
+                    Seconds(stats.seconds)
+                )));
+            }
+        };
+        Ok(Estimate { finding, method: self.method, stats })
+    }
+}
+
+/// Refuses the first of these options that is given.
+pub(crate) fn refuse<const N: usize>(options: [(&str, bool); N]) -> Result<()> {
+    match options.into_iter().find(|&(_, is_given)| is_given) {
+        Some((option, _)) => Err(Error::Input(format!("--estimate does not take {option}"))),
+        None => Ok(()),
+    }
+}

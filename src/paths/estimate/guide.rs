@@ -1,0 +1,168 @@
+//! A guess at the number of ways to complete each cut, by which the sweep weighs it.
+//!
+//! The guess has four factors: the [odds](super::odds) of the edges, the [energy](super::field),
+//! the [patterns](super::patterns), and one for the free ends still to place. Only its change
+//! across a cell is ever computed. The changes telescope, so a poor guess adds noise but no bias.
+
+use std::array::from_fn;
+use std::sync::Arc;
+
+use super::cut::{Cut, ENDS_LEFT, WINDOW};
+use super::field::{CONDUCTANCE, Gauge, Strain, strains};
+use super::floor::{Floor, Site};
+use super::odds::{Odds, chance, log_chances};
+use super::patterns::{CLASSIFIER, Classifier, NEAR, Owners, PATTERNS, Table, owners};
+
+/// No number of ends is thought less likely than this, as the odds of an end are rough.
+const LEAST_CHANCE: f64 = 1e-12;
+
+/// The part of a guide that is not learned.
+struct Terrain {
+    floor: Floor,
+    odds: Odds,
+    strains: Vec<Strain>,
+    owners: Vec<Owners>,
+    born: Vec<u32>,
+}
+
+#[derive(Clone)]
+pub struct Guide {
+    terrain: Arc<Terrain>,
+    /// The worths of patterns, laid out as [`owners`] says.
+    pub tables: Vec<Table>,
+    /// A log factor for each value of [`Cut::ends_left`], before each cell and after the last.
+    pub ends: Vec<[f32; ENDS_LEFT]>,
+}
+
+/// Working space for a [`Step`].
+pub type Sums = Vec<[[f64; 2]; 256]>;
+
+impl Guide {
+    pub fn new(floor: Floor, odds: &Odds) -> Self {
+        let tables = vec![[0.0; PATTERNS]; floor.sites.len() * NEAR + 1];
+        let strains = strains(&floor, odds);
+        // The same flow of charge needs that much less of a difference in potential.
+        let odds = odds.scaled(1.0 / CONDUCTANCE, &floor);
+        let ends = chances_of_ends(&floor, &odds);
+        let (owners, born) = owners(&floor);
+        Self { terrain: Arc::new(Terrain { floor, odds, strains, owners, born }), tables, ends }
+    }
+
+    /// The memory of a guide, with the part that copies share.
+    pub fn bytes_on(floor: &Floor) -> f64 {
+        let learned = size_of::<([Table; NEAR], [f32; ENDS_LEFT])>();
+        let shared = size_of::<(Site, Strain, Owners, [f64; 9])>() + 16 * floor.positions;
+        (floor.sites.len() * (learned + shared)) as f64
+    }
+
+    pub fn floor(&self) -> &Floor {
+        &self.terrain.floor
+    }
+
+    /// The first cut, and the log of the guess for it.
+    pub fn start(&self) -> (Cut, f64) {
+        let cut = Cut::start(self.floor().free);
+        let worth = |&table: &u32| self.tables[table as usize][CLASSIFIER.pattern(cut, 0)];
+        let patterns: f64 = self.terrain.born.iter().map(worth).map(f64::from).sum();
+        (cut, self.terrain.odds.surprise + patterns + f64::from(self.ends[0][cut.ends_left()]))
+    }
+
+    /// The step across the cell that the sweep meets at this `time`.
+    pub fn step<'a>(&'a self, time: usize, sums: &'a mut Sums) -> Step<'a> {
+        let Terrain { floor, odds, strains, owners, .. } = &*self.terrain;
+        let (site, owners) = (floor.site_at(time), &owners[time]);
+        Step {
+            site,
+            is_cycle: floor.is_cycle,
+            log_chances: odds.cells[floor.order[time]].map(log_chances),
+            gauge: strains[time].gauge(sums),
+            classifier: &CLASSIFIER,
+            tables: &self.tables,
+            owners,
+            near: [
+                from_fn(|near| &self.tables[time * NEAR + near]),
+                from_fn(|near| &self.tables[owners[site.position + near] as usize]),
+            ],
+            ends: [&self.ends[time], &self.ends[time + 1]],
+        }
+    }
+}
+
+/// The log of the chance that independent ends on the cells from each one on are as many as needed.
+fn chances_of_ends(floor: &Floor, odds: &Odds) -> Vec<[f32; ENDS_LEFT]> {
+    let mut exactly = [[1.0, 0.0, 0.0, 0.0f64]; 2];
+    let logs = |[black, white]: [[f64; 4]; 2]| {
+        from_fn(|left| (black[left % 4] * white[left / 4]).max(LEAST_CHANCE).ln() as f32)
+    };
+    let mut ends = vec![logs(exactly)];
+    for &index in floor.order.iter().rev() {
+        if let Some(colour) = floor.sites[index].end_colour {
+            let (here, later) = (chance(odds.cells[index][2]), exactly[colour]);
+            exactly[colour] = from_fn(|k| {
+                (1.0 - here) * later[k] + if k > 0 { here * later[k - 1] } else { 0.0 }
+            });
+        }
+        ends.push(logs(exactly));
+    }
+    ends.reverse();
+    ends
+}
+
+/// The guide at one cell. Pairs are for before and after it.
+pub struct Step<'a> {
+    site: Site,
+    is_cycle: bool,
+    log_chances: [[f64; 2]; 3],
+    gauge: Gauge<'a>,
+    classifier: &'a Classifier,
+    tables: &'a [Table],
+    owners: &'a Owners,
+    near: [[&'a Table; NEAR]; 2],
+    ends: [&'a [f32; ENDS_LEFT]; 2],
+}
+
+impl Step<'_> {
+    /// Visits each cut that follows `cut`, with the log of the ratio of their guesses.
+    #[inline(always)]
+    pub fn follow(&self, cut: Cut, mut visit: impl FnMut(Cut, f64)) {
+        let relief = self.gauge.relief(cut.edges(), cut.entering(self.site.position));
+        let before = self.near_worth(0, cut);
+        cut.cross(
+            self.site,
+            self.is_cycle,
+            #[inline(always)]
+            |crossing| {
+                let ([down, right], next) = (crossing.exits, crossing.cut);
+                let [by_down, by_right, by_end] = &self.log_chances;
+                let odds = by_down[usize::from(down)]
+                    + by_right[usize::from(right)]
+                    + by_end[usize::from(crossing.is_end)];
+                let far = crossing.relabelled.map_or(0.0, |bit| self.far_change(cut, next, bit));
+                let change =
+                    odds + relief(crossing.exits) + self.near_worth(1, next) - before + far;
+                visit(next.shifted(self.site.shift), change);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn near_worth(&self, when: usize, cut: Cut) -> f64 {
+        let mut worth = f64::from(self.ends[when][cut.ends_left()]);
+        for (offset, table) in self.near[when].iter().enumerate() {
+            worth += f64::from(table[self.classifier.pattern(cut, self.site.position + offset)]);
+        }
+        worth
+    }
+
+    /// The change in the other windows, those that hold the `relabelled` bit.
+    fn far_change(&self, cut: Cut, next: Cut, relabelled: usize) -> f64 {
+        let near = self.site.position..self.site.position + NEAR;
+        let far = (relabelled + 1 - WINDOW..=relabelled).filter(|bit| !near.contains(bit));
+        let change = |bit: usize| {
+            let table = &self.tables[self.owners[bit] as usize];
+            let worth = |cut| f64::from(table[self.classifier.pattern(cut, bit)]);
+            worth(next) - worth(cut)
+        };
+        far.map(change).sum()
+    }
+}
