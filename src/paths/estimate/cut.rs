@@ -38,6 +38,46 @@ pub struct Crossing {
     pub relabelled: Option<usize>,
 }
 
+impl Crossing {
+    /// Visits the ways to go on, when strands with these symbols enter a cell with no edge yet.
+    #[inline(always)]
+    fn meet(self, site: Site, is_cycle: bool, [a, b]: [u64; 2], visit: &mut impl FnMut(Self)) {
+        let bit = site.position + MARGIN;
+        match (a, b) {
+            (0, 0) => {
+                if site.exits == [true; 2] {
+                    let cut = self.cut.with(bit, OPENS).with(bit + 1, CLOSES);
+                    visit(Self { cut, exits: [true; 2], ..self });
+                }
+            }
+            (0, _) | (_, 0) => {
+                if site.exits[0] {
+                    visit(Self { cut: self.cut.with(bit, a | b), exits: [true, false], ..self });
+                }
+                if site.exits[1] {
+                    visit(Self {
+                        cut: self.cut.with(bit + 1, a | b),
+                        exits: [false, true],
+                        ..self
+                    });
+                }
+            }
+            (CLOSES, OPENS) => visit(self),
+            (OPENS, CLOSES) | (TO_END, TO_END) => {
+                if site.is_last && is_cycle == (a == OPENS) {
+                    visit(self);
+                }
+            }
+            // The far end of one strand now leads where the other strand did.
+            _ => {
+                let partner = self.cut.partner(bit, a.min(b));
+                let cut = self.cut.with(partner, a.max(b));
+                visit(Self { cut, relabelled: Some(partner), ..self });
+            }
+        }
+    }
+}
+
 impl Cut {
     pub fn start(free: [u8; 2]) -> Self {
         Self { low: u64::from(free[0] + 4 * free[1]) << ENDS_SHIFT, high: 0 }
@@ -65,8 +105,8 @@ impl Cut {
     /// The low plane of the window that starts at `bit`, and above it the high plane.
     #[inline(always)]
     pub fn window(self, bit: usize) -> usize {
-        let [low, high] = [self.low, self.high].map(|plane| plane >> bit & ((1 << WINDOW) - 1));
-        (low | high << WINDOW) as usize
+        const MASK: u64 = (1 << WINDOW) - 1;
+        (self.low >> bit & MASK | (self.high >> bit & MASK) << WINDOW) as usize
     }
 
     /// The cut with every position moved up.
@@ -86,55 +126,23 @@ impl Cut {
     pub fn cross(self, site: Site, is_cycle: bool, mut visit: impl FnMut(Crossing)) {
         let bit = site.position + MARGIN;
         let (left, up) = (self.symbol(bit), self.symbol(bit + 1));
-        let rest = self.with(bit, 0).with(bit + 1, 0);
-        let mut meet = |rest: Self, [a, b]: [u64; 2], is_end| {
-            let mut leave = |cut: Self, down: u64, right: u64, relabelled| {
-                let exits = [down != 0, right != 0];
-                if (site.exits[0] | !exits[0]) & (site.exits[1] | !exits[1]) {
-                    let cut = cut.with(bit, down).with(bit + 1, right);
-                    visit(Crossing { cut, exits, is_end, relabelled });
-                }
-            };
-            match (a, b) {
-                (0, 0) => leave(rest, OPENS, CLOSES, None),
-                (0, _) | (_, 0) => {
-                    leave(rest, a | b, 0, None);
-                    leave(rest, 0, a | b, None);
-                }
-                (CLOSES, OPENS) => leave(rest, 0, 0, None),
-                (OPENS, CLOSES) | (TO_END, TO_END) => {
-                    if site.is_last && is_cycle == (a == OPENS) {
-                        leave(rest, 0, 0, None);
-                    }
-                }
-                // The far end of one strand now leads where the other strand did.
-                _ => {
-                    let partner = rest.partner(bit, a.min(b));
-                    leave(rest.with(partner, a.max(b)), 0, 0, Some(partner));
-                }
-            }
-        };
+        let cut = self.with(bit, 0).with(bit + 1, 0);
+        let blank = Crossing { cut, exits: [false; 2], is_end: false, relabelled: None };
         // An end is a strand that enters the cell from nowhere.
         let has_room = left == 0 || up == 0;
         match site.degree {
-            0 => {
-                return visit(Crossing {
-                    cut: self,
-                    exits: [false; 2],
-                    is_end: false,
-                    relabelled: None,
-                });
-            }
-            1 if has_room => meet(rest, [left | up, TO_END], false),
-            1 => {}
-            _ => meet(rest, [left, up], false),
+            0 => visit(blank),
+            1 if !has_room => {}
+            1 => blank.meet(site, is_cycle, [left | up, TO_END], &mut visit),
+            _ => blank.meet(site, is_cycle, [left, up], &mut visit),
         }
         if let Some(colour) = site.end_colour
             && self.ends_left() >> (2 * colour) & 3 > 0
             && has_room
         {
-            let rest = Self { low: rest.low - (1 << (ENDS_SHIFT + 2 * colour)), ..rest };
-            meet(rest, [left | up, TO_END], true);
+            let cut = Self { low: cut.low - (1 << (ENDS_SHIFT + 2 * colour)), ..cut };
+            let ended = Crossing { cut, is_end: true, ..blank };
+            ended.meet(site, is_cycle, [left | up, TO_END], &mut visit);
         }
     }
 

@@ -124,9 +124,8 @@ impl Strain {
         sums.resize(self.shares.len().div_ceil(8), [[0.0; 2]; 256]);
         for (sums, shares) in sums.iter_mut().zip(self.shares.chunks(8)) {
             for (bit, share) in shares.iter().enumerate() {
-                let (without, with) = sums.split_at_mut(1 << bit);
-                for (with, without) in with.iter_mut().zip(without) {
-                    *with = [without[0] + share[0], without[1] + share[1]];
+                for lower in 0..1 << bit {
+                    sums[1 << bit | lower] = [sums[lower][0] + share[0], sums[lower][1] + share[1]];
                 }
             }
         }
@@ -140,15 +139,19 @@ impl Gauge<'_> {
     #[inline(always)]
     pub fn relief(&self, edges: u64, entering: u32) -> impl Fn([bool; 2]) -> f64 {
         let Strain { base: mut charges, leaving, before, after, .. } = *self.strain;
-        for (sums, byte) in self.sums.iter().zip((edges >> MARGIN).to_le_bytes()) {
-            charges = from_fn(|to| charges[to] - sums[usize::from(byte)][to]);
+        let mut bytes = edges >> MARGIN;
+        for sums in self.sums {
+            let [down, right] = sums[usize::from(bytes as u8)];
+            (charges, bytes) = ([charges[0] - down, charges[1] - right], bytes >> 8);
         }
         let (own, [down, right]) = (self.strain.entering - f64::from(entering), charges);
         let energy = own * (0.5 * before[0][0] * own + dot([before[0][1], before[0][2]], charges))
             + down * (0.5 * before[1][1] * down + before[1][2] * right)
             + 0.5 * before[2][2] * right * right;
+        #[inline(always)]
         move |exits| {
-            let [down, right] = from_fn(|to| charges[to] + leaving[to] - f64::from(exits[to]));
+            let down = down + leaving[0] - f64::from(exits[0]);
+            let right = right + leaving[1] - f64::from(exits[1]);
             energy
                 - down * (0.5 * after[0][0] * down + after[0][1] * right)
                 - 0.5 * after[1][1] * right * right

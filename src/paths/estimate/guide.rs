@@ -148,8 +148,9 @@ impl Step<'_> {
     #[inline(always)]
     fn near_worth(&self, when: usize, cut: Cut) -> f64 {
         let mut worth = f64::from(self.ends[when][cut.ends_left()]);
-        for (offset, table) in self.near[when].iter().enumerate() {
-            worth += f64::from(table[self.classifier.pattern(cut, self.site.position + offset)]);
+        for near in 0..NEAR {
+            let pattern = self.classifier.pattern(cut, self.site.position + near);
+            worth += f64::from(self.near[when][near][pattern]);
         }
         worth
     }

@@ -12,7 +12,7 @@ use crate::run::Runner;
 const MOST_STEPS: usize = 40;
 const MOST_HALVINGS: u32 = 8;
 /// Newton's method stops when it expects to gain less than this, in nats.
-const SMALL_GAIN: f64 = 1e-3;
+const SMALL_GAIN: f64 = 0.01;
 /// Keeps the equations regular where edges are forced.
 const DAMPING: f64 = 1e-7;
 /// No potential moves further than this in one step.

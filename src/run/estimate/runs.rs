@@ -14,6 +14,8 @@ use crate::run::{Context, Runner, Stats};
 const RUNS: usize = 48;
 const FEWEST_RUNS_PER_THREAD: usize = 6;
 const SMALLEST_POPULATION: usize = 32;
+/// A run is at most this many times as large as the one before.
+const GROWTH: usize = 4;
 /// Lessons double in size while they fit in this share of the time, and in this much memory.
 const LEARNING_SHARE: f64 = 0.3;
 const MOST_LESSON_BYTES: f64 = 250e6;
@@ -128,18 +130,28 @@ impl<S: Sampler> Worker<'_, S> {
         let seconds = self.job.effort.seconds;
         let runs = RUNS.div_ceil(self.threads).max(FEWEST_RUNS_PER_THREAD);
         let slot = (seconds - self.job.elapsed()).max(0.0) / runs as f64;
-        let population = self.population_for(slot)?;
-        // A run that has begun always counts, so that the slow ones are not left out.
-        let mut last_seconds = 0.0;
+        let (mut population, mut is_trial) = (SMALLEST_POPULATION, slot > 0.0);
+        let (mut all_populations, mut all_seconds, mut last_seconds) = (0.0, 0.0, 0.0);
+        // Whether a run counts is settled before it begins, so that slow ones are not left out.
         while self.is_wanted()
             && (self.job.elapsed() + last_seconds < seconds
                 || self.runs.log_counts.len() < 2usize.div_ceil(self.threads))
         {
             let log_count;
             (log_count, last_seconds) =
-                self.timed(population, |one, n, random, runner| one.run(n, random, runner))?;
-            self.runs.log_counts.push(log_count);
-            self.runs.stats.item_seconds.push(last_seconds);
+                self.timed(population, |one, size, random, runner| one.run(size, random, runner))?;
+            if !is_trial {
+                self.runs.log_counts.push(log_count);
+                self.runs.stats.item_seconds.push(last_seconds);
+            }
+            // Trials grow until a run fills its slot, and later runs keep to the pace so far.
+            all_populations += population as f64;
+            all_seconds += last_seconds;
+            let (paced, most) =
+                ((slot * all_populations / all_seconds) as usize, GROWTH * population);
+            let next = paced.min(most).clamp(SMALLEST_POPULATION, S::LARGEST_POPULATION);
+            population = if self.fits(next, 0.0) { next } else { population };
+            is_trial &= population == most && paced > 2 * most;
         }
         Ok(self.runs)
     }
@@ -156,25 +168,6 @@ impl<S: Sampler> Worker<'_, S> {
             population *= 2;
         }
         Ok(())
-    }
-
-    /// The population whose runs take about `slot` seconds, by trial runs that do not count.
-    fn population_for(&mut self, slot: f64) -> Result<usize> {
-        let mut population = SMALLEST_POPULATION;
-        while slot > 0.0 && self.is_wanted() {
-            let (_, seconds) =
-                self.timed(population, |one, n, random, runner| one.run(n, random, runner))?;
-            let growth = (slot / seconds).clamp(1.0, 4.0);
-            let next = S::LARGEST_POPULATION.min((growth * population as f64) as usize);
-            if !self.fits(next, 0.0) {
-                break;
-            }
-            population = next;
-            if growth < 4.0 || population == S::LARGEST_POPULATION {
-                break;
-            }
-        }
-        Ok(population)
     }
 
     fn is_wanted(&self) -> bool {
