@@ -106,9 +106,8 @@ fn step_back(
     for (other, &share) in shares.iter().enumerate() {
         let is_own = (at..at + 2).contains(&other);
         let entry = if is_own { before[0][0] } else { dot([before[0][1], before[0][2]], share) };
-        for own in at..at + 2 {
-            (form[own][other], form[other][own]) = (entry, entry);
-        }
+        form[other][at..at + 2].fill(entry);
+        (form[at][other], form[at + 1][other]) = (entry, entry);
     }
 }
 

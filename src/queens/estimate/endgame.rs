@@ -96,3 +96,17 @@ impl Endgame {
         count
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn counts_rows_that_fit_in_the_bits_and_rows_that_do_not() {
+        for (side, count) in [(0, 1), (3, 0), (8, 92), (10, 724), (11, 2680), (12, 14200)] {
+            let row = |index| Row { index, open: [(1 << side) - 1], appeal: Vec::new() };
+            let rows: Vec<_> = (0..side).map(row).collect();
+            assert_eq!(Endgame::new(side).count(&Lines::FREE, &rows), count);
+        }
+    }
+}

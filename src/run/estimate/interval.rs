@@ -3,8 +3,10 @@
 use std::f64::consts::LN_10;
 use std::fmt;
 
-/// The interval can be trusted once the mean rests on this many runs, in effect.
+/// The interval can be trusted once the mean rests on this many runs, in effect. Among hundreds
+/// of runs, a number that small would mean a heavy tail, so the bar rises with their square root.
 const FEWEST_EFFECTIVE_RUNS: f64 = 16.0;
+const EFFECTIVE_RUNS_PER_ROOT: f64 = 2.3;
 /// Rounding leaves an exhaustive run within this share of the count.
 const ROUNDING: f64 = 1e-6;
 /// Runs that nearly agree may all have missed a rare part of the count, so no interval is narrower.
@@ -47,13 +49,14 @@ impl Interval {
                 moment(3) / variance.max(f64::MIN_POSITIVE) * (2.0 * t * t + 1.0) / 6.0 / runs;
             [-skew, skew].map(|skew| (t * error + skew.max(0.0)).max(NARROWEST))
         };
+        let needed = FEWEST_EFFECTIVE_RUNS.max(EFFECTIVE_RUNS_PER_ROOT * runs.sqrt());
         let log = largest + mean.ln();
         Some(Self {
             log10: log / LN_10,
             log10_low: (log - below) / LN_10,
             log10_high: (log + above) / LN_10,
             effective_runs,
-            has_converged: is_exhaustive || effective_runs >= FEWEST_EFFECTIVE_RUNS,
+            has_converged: is_exhaustive || effective_runs >= needed,
         })
     }
 }
