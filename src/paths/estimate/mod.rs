@@ -62,7 +62,7 @@ impl<S: Space> Request<'_, S> {
 fn runs(problem: &Problem, job: &Job) -> Result<Runs> {
     let floor = Floor::new(problem);
     job.runner.require_memory("this estimate", 2.0 * Guide::bytes_on(&floor))?;
-    let odds = Odds::new(&floor, job.runner)?;
+    let odds = Odds::new(&floor, job)?;
     if odds.rule_out_solutions() {
         return Ok(Runs::settled(0.0));
     }

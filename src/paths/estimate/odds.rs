@@ -7,9 +7,12 @@
 
 use super::floor::Floor;
 use crate::Result;
-use crate::run::Runner;
+use crate::run::estimate::Job;
 
-const MOST_STEPS: usize = 40;
+/// Steps go on past this number for a share of the time, as a board with no solution takes hundreds
+/// to prove so.
+const SURE_STEPS: usize = 40;
+const TIME_SHARE: f64 = 0.15;
 const MOST_HALVINGS: u32 = 8;
 /// Newton's method stops when it expects to gain less than this, in nats.
 const SMALL_GAIN: f64 = 0.01;
@@ -40,10 +43,10 @@ pub fn log_chances(odds: f64) -> [f64; 2] {
 }
 
 impl Odds {
-    pub fn new(floor: &Floor, runner: &Runner) -> Result<Self> {
+    pub fn new(floor: &Floor, job: &Job) -> Result<Self> {
         let mut odds = Self::at(floor, vec![0.0; floor.sites.len()], 0.0).with_ends_fitted(floor);
-        for _ in 0..MOST_STEPS {
-            runner.check_cancelled()?;
+        for steps in 0.. {
+            job.runner.check_cancelled()?;
             let (step, gain) = odds.newton_step(floor);
             let longest = step.iter().fold(LONGEST_STEP, |longest, step| step.abs().max(longest));
             let before = odds.surprise;
@@ -55,7 +58,12 @@ impl Odds {
             };
             let better = (0..MOST_HALVINGS).map(moved).find(|moved| moved.surprise < before);
             odds = better.unwrap_or(odds).with_ends_fitted(floor);
-            if gain.max(before - odds.surprise) < SMALL_GAIN || odds.rule_out_solutions() {
+            let is_gaining = before - odds.surprise >= SMALL_GAIN;
+            let goes_on = match steps < SURE_STEPS {
+                true => is_gaining || gain >= SMALL_GAIN,
+                false => is_gaining && job.is_within(TIME_SHARE),
+            };
+            if !goes_on || odds.rule_out_solutions() {
                 break;
             }
         }

@@ -74,6 +74,11 @@ pub(crate) struct Job<'a> {
 }
 
 impl Job<'_> {
+    /// Whether less than this share of the time has passed.
+    pub fn is_within(&self, share: f64) -> bool {
+        self.elapsed() < share * self.effort.seconds
+    }
+
     fn elapsed(&self) -> f64 {
         self.started.elapsed().as_secs_f64()
     }
