@@ -10,25 +10,27 @@ import os
 import tempfile
 from pathlib import Path
 
-from bench import puzzles, report, scaling, targets
+from bench import estimates, puzzles, report, scaling, targets
 from bench.jobs import TOPICS, quick_jobs
 from bench.store import Store
 from bench.timing import Bench
 
-OWN_TOPICS = ["sizes", "threads", "items", "puzzles"]
+OWN_TOPICS = {
+    "sizes": scaling.sizes,
+    "threads": scaling.threads,
+    "puzzles": puzzles.rows,
+    "coverage": estimates.coverage,
+    "widths": estimates.widths,
+}
 
 
 def measure(topic: str, bench: Bench, store: Store) -> None:
-    if topic == "sizes":
-        store.write("sizes", scaling.sizes(bench))
-    elif topic == "threads":
-        store.write("threads", scaling.threads(bench))
+    if topic in OWN_TOPICS:
+        store.write(topic, OWN_TOPICS[topic](bench))
     elif topic == "items":
         items = scaling.work_items(bench)
         store.write("balance", scaling.balance(items))
         store.write("projection", scaling.projection(items))
-    elif topic == "puzzles":
-        store.write("puzzles", puzzles.rows(bench))
     else:
         kept = [row for row in store.read("targets") if row["topic"] != topic]
         store.write("targets", targets.rows(bench, topic, TOPICS.get(topic, quick_jobs)()), kept)
@@ -39,7 +41,9 @@ def main() -> None:
     parser.add_argument("binary", type=Path, help="a release build of gridcount")
     parser.add_argument("--peers", type=Path, help="a folder of executables")
     parser.add_argument("--quick", action="store_true", help="small jobs only, in about a minute")
-    parser.add_argument("--only", action="append", choices=[*OWN_TOPICS, *TOPICS], help="a topic")
+    parser.add_argument(
+        "--only", action="append", choices=[*OWN_TOPICS, "items", *TOPICS], help="a topic"
+    )
     results = Path(__file__).parent.parent / "results"
     parser.add_argument("--out", type=Path, help="default: results, or results/quick for --quick")
     options = parser.parse_args()
@@ -55,7 +59,11 @@ def main() -> None:
     store.folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        for topic in options.only or [*OWN_TOPICS, *(["quick"] if options.quick else TOPICS)]:
+        for topic in options.only or [
+            *OWN_TOPICS,
+            "items",
+            *(["quick"] if options.quick else TOPICS),
+        ]:
             measure(topic, bench, store)
     report.write(store)
     # A child's peak memory counts what it was forked from, so matplotlib comes last.

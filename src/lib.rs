@@ -1,4 +1,4 @@
-//! Parallel exact counting on grids: Hamiltonian paths and cycles, queens and rooks.
+//! Parallel exact counting on grids: Hamiltonian paths and cycles, and non-attacking chess pieces.
 //!
 //! Describe a [`Board`](board::Board), put a [`Question`](run::Question) about it, and answer that
 //! with a [`Runner`](run::Runner), which holds the threads and the memory budget.

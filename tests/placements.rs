@@ -279,7 +279,7 @@ fn refusals_say_why() {
         Err(Error::Input(_))
     ));
     let too_large = [
-        queens(1001).solutions().err(),
+        queens(20_000_001).solutions().err(),
         queens(30).sample(1, 0, &RUNNER).err(),
         queens(100).sample(1, 0, &RUNNER).err(),
         queens(8).sample(usize::MAX, 0, &RUNNER).err(),

@@ -118,7 +118,7 @@ def solution_jobs() -> Iterator[Job]:
 def piece_jobs() -> Iterator[Job]:
     command = on(2, "pieces 7 K=2 Q=2 B=2 N=1")
     yield Job(command, ("yardstick queens 16",), 100, same_count=False)
-    for pieces in ["12 K=36", "8 B=14", "12 N", "5x5x5 Q"]:
+    for pieces in ["12 K=36", "8 B=14", "12 N", "5x5x5 Q", "13 Q"]:
         yield Job(on(2, f"pieces {pieces}"))
     yield Job(on(2, "queens 1000000 --list --limit 1"))
 

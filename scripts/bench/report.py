@@ -16,7 +16,7 @@ TARGET_COLUMNS = {
     "speed_up": "Speed-up",
     "target": "Target",
 }
-TEXT_COLUMNS = {"command", "rival", "job"}
+TEXT_COLUMNS = {"command", "rival", "job", "estimate"}
 
 
 def cell(row: Row, key: str) -> str:
@@ -39,7 +39,16 @@ def table(rows: list[Row], headings: dict[str, str] | None = None) -> Iterator[s
 
 
 def page(store: Store) -> Iterator[str]:
-    names = ["sizes", "threads", "balance", "projection", "targets", "puzzles"]
+    names = [
+        "sizes",
+        "threads",
+        "balance",
+        "projection",
+        "targets",
+        "puzzles",
+        "coverage",
+        "widths",
+    ]
     data = {name: store.read(name) for name in names}
     machines = sorted({row["machine"] for rows in data.values() for row in rows})
     yield "# Speed\n"
@@ -62,6 +71,12 @@ def page(store: Store) -> Iterator[str]:
     if data["puzzles"]:
         yield "## Puzzles\n"
         yield from table(data["puzzles"])
+    if data["widths"]:
+        yield "## Widths of estimates\n\nHalf of the 95% interval, on every core.\n"
+        yield from table(data["widths"])
+    if data["coverage"]:
+        yield "## Coverage of estimates\n\nIntervals that hold the true count, after 1 s on one thread.\n"
+        yield from table(data["coverage"])
 
 
 def write(store: Store) -> None:

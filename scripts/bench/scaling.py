@@ -76,7 +76,7 @@ class Items:
 
 def work_items(bench: Bench) -> list[Items]:
     quick = ["paths 7 --method dfs", "queens 18"]
-    full = ["paths 7x8 --method dfs", "queens 20", "pieces 5x5x5 Q"]
+    full = ["paths 7x8 --method dfs", "queens 20", "pieces 13 Q"]
     times = {
         job: bench.answers(on(1, f"{job} --stats"))[0]["stats"]["item_seconds"]
         for job in (quick if bench.quick else full)

@@ -149,7 +149,7 @@ pub struct QueensArgs {
     #[arg(long, alias = "colours", value_name = "1|2", default_value_t = 1)]
     pub colors: u8,
     /// BOARD holds integer weights: print the largest total under n queens
-    #[arg(long, conflicts_with_all = ["unique", "colors", "format", "modulus", "shard", "dry_run", "double_check", "checkpoint", "list", "sample", "limit"])]
+    #[arg(long, conflicts_with_all = ["unique", "colors", "format", "modulus", "shard", "dry_run", "double_check", "checkpoint", "list", "sample", "limit", "estimate", "seconds"])]
     pub max_weight: bool,
     #[command(flatten)]
     pub count: CountArgs,

@@ -31,6 +31,7 @@ pub fn each_board(
         ask(boards::read(board, args.format)?).map_err(|error| named(error, board, args))
     };
     if let Some(limit) = args.solutions.limit.filter(|_| !args.solutions.shows_some()) {
+        session.require_processor()?;
         return each_limited(&session, args, limit, &pose);
     }
     each_argument(args, |_, board| {

@@ -2,13 +2,12 @@
 
 use std::path::Path;
 
-use gridcount::Error;
 use gridcount::run::estimate::{Effort, Estimate, Finding, Interval};
 use gridcount::run::joined;
 use serde_json::json;
 
 use super::answer::summary;
-use super::args::{Command, CountArgs, OutputArgs};
+use super::args::CountArgs;
 use super::console::{self, plural};
 use super::count;
 use super::failure::Result;
@@ -42,13 +41,8 @@ pub struct EstimateArgs {
     pub seconds: Option<f64>,
 }
 
-/// Refuses an estimate of what is not a count. `None` leaves the command to go its usual way.
-pub fn run(command: &Command, _: OutputArgs) -> Option<Result<()>> {
-    matches!(command, Command::Queens(args) if args.max_weight && args.count.estimate.estimate)
-        .then(|| Err(Error::Input("--estimate does not take --max-weight".into()).into()))
-}
-
 pub fn print(session: &Session, posed: &Posed, board: &Path, args: &CountArgs) -> Result<()> {
+    session.require_processor()?;
     let estimator = posed.question.estimator()?;
     let effort = Effort {
         seconds: args.estimate.seconds.unwrap_or(DEFAULT_SECONDS),

@@ -19,6 +19,7 @@ use super::{boards, console, count, pictures};
 
 pub fn run(args: &CountArgs, output: OutputArgs) -> Result<()> {
     let session = count::session(args, output)?;
+    session.require_processor()?;
     pictures::check_can_save(&args.solutions)?;
     count::each_argument(args, |_, path| answer(&session, path, args))
 }

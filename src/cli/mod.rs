@@ -36,9 +36,6 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: &Command, output: OutputArgs) -> failure::Result<()> {
-    if let Some(result) = estimate::run(command, output) {
-        return result;
-    }
     match *command {
         Command::Paths(PathsArgs { ref steps, ref ends, unique, by_start, method, ref count }) => {
             questions::check_method_is_used(method, &count.solutions, by_start)?;

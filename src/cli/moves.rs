@@ -69,13 +69,15 @@ pub fn run(args: &MovesArgs, output: OutputArgs) -> Result<()> {
     pictures::check_can_save(&shown)?;
     let (question, session) = (question(args)?, Session::new(&args.run, None, output)?);
 
+    session.require_processor()?;
+
     // The first moves of a shortest sequence are known only once all of it is.
     let limit = args.limit.unwrap_or(usize::MAX);
     let (below, started) = (if shown.shows_some() { usize::MAX } else { limit }, Instant::now());
     let Shortest { moves, nodes } =
         session.watched(|runner| question.solve_below(below, runner))?;
     let seconds = started.elapsed().as_secs_f64();
-    let stats = Stats { seconds, resumed: false, visited: nodes, item_seconds: vec![seconds] };
+    let stats = Stats { seconds, visited: nodes, item_seconds: vec![seconds], ..Stats::default() };
     let title = title(&question, args.limit);
     let how = session.account(&title, "IDA*", &stats);
 

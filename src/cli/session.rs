@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use gridcount::run::{
-    Checkpoints, Outcome, Plan, Question, Runner, Seconds, Settings, Shard, Stats, joined,
+    Checkpoints, Device, Outcome, Plan, Question, Runner, Seconds, Settings, Shard, Stats, joined,
 };
 use serde_json::{Value, json};
 
@@ -45,9 +45,10 @@ impl Plans {
 }
 
 impl Session {
-    /// A session that saves no work.
+    /// A session on the processor that saves no work.
     pub fn brief(machine: &MachineArgs, output: OutputArgs) -> gridcount::Result<Self> {
-        Self::with(Settings::default(), machine, output)
+        let session = Self::with(Settings::default(), machine, output)?;
+        session.require_processor().map(|()| session)
     }
 
     pub fn new(
@@ -95,6 +96,11 @@ impl Session {
             double_checks: false,
             shows_stats: false,
         })
+    }
+
+    /// Refuses `--device` for work that is not a count with a plan.
+    pub fn require_processor(&self) -> gridcount::Result<()> {
+        if self.runner.settings().device == Device::Cpu { Ok(()) } else { Err(Device::refusal()) }
     }
 
     pub fn plan(&self, question: &dyn Question) -> gridcount::Result<Plans> {

@@ -29,12 +29,13 @@ pub fn print(session: &Session, posed: &Posed, board: &Path, args: &CountArgs) -
             "a picture of a solution takes none of --mod, --double-check and --checkpoint";
         return Err(gridcount::Error::Input(message.into()).into());
     }
+    session.require_processor()?;
     pictures::check_can_save(options)?;
     let mut printer = Printer::new(session, posed, board, args);
     let mut subject = summary(&posed.question.describe());
     let title = subject.clone();
     if let Some(count) = options.sample {
-        let seed = options.seed.unwrap_or_else(fresh_seed);
+        let seed = options.seed.unwrap_or_else(super::count::fresh_seed);
         let samples = session.watched(|runner| posed.question.sample(count, seed, runner))?;
         samples.iter().try_for_each(|solution| printer.print(solution))?;
         subject =
@@ -66,11 +67,6 @@ pub fn print(session: &Session, posed: &Posed, board: &Path, args: &CountArgs) -
     };
     session.account(&subject, method, &stats);
     Ok(())
-}
-
-fn fresh_seed() -> u64 {
-    use std::hash::BuildHasher;
-    std::hash::RandomState::new().hash_one(0) >> 32
 }
 
 struct Printer<'a> {

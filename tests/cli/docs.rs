@@ -1,7 +1,7 @@
 //! The examples in the README and the manual print what they show.
 //!
 //! In a `console` block, a line after `$ ` is a command, and the lines up to the next are its
-//! standard output. `...` stands for any text, and `cat FILE` makes the file that it shows.
+//! standard output. `cat FILE` makes the file that it shows.
 
 use std::fs;
 use std::path::Path;
@@ -10,17 +10,6 @@ use std::process::Command;
 use tempfile::TempDir;
 
 use crate::binary::Reply;
-
-fn matches(output: &str, shown: &str) -> bool {
-    match shown.split_once("...\n").or(shown.split_once(" ...")) {
-        Some((start, rest)) if !start.ends_with('.') => {
-            output.strip_prefix(start).is_some_and(|output| {
-                (0..=output.len()).filter_map(|at| output.get(at..)).any(|end| matches(end, rest))
-            })
-        }
-        _ => output == shown,
-    }
-}
 
 /// Runs the examples of one page in a folder of their own, and returns their number.
 fn run_examples(page: &Path) -> usize {
@@ -44,7 +33,7 @@ fn run_examples(page: &Path) -> usize {
             .env("XDG_STATE_HOME", folder.path());
         let reply = Reply::from(shell.output().unwrap());
         assert!(
-            reply.status == Some(0) && matches(&reply.out, shown),
+            reply.status == Some(0) && reply.out == shown,
             "{}: {line}: {reply:?}",
             page.display()
         );

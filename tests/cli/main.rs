@@ -7,5 +7,8 @@ mod checkpoints;
 mod commands;
 #[cfg(unix)]
 mod docs;
+mod estimates;
 mod gpu;
+mod moves;
+mod pieces;
 mod shards;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use num_bigint::BigUint;
+use rayon::prelude::*;
 
 use super::Split;
 use super::lines::{LineSet, Part, SHARES, up_to};
@@ -33,10 +34,10 @@ impl Tile<'_> {
         for set in first_rows.iter().filter(|set| second_rows[0].rank <= set.rank) {
             first.members = Sieve::default();
             self.fill(0, set, first, scratch)?;
-            for second in up_to(second_rows, set.rank).iter().zip(&*held) {
-                self.context.check_cancelled()?;
-                total += self.count_rows([(set, first), second])?;
-            }
+            let seconds = up_to(second_rows, set.rank).par_iter().zip(&*held);
+            let terms =
+                self.context.share(seconds, |second| self.count_rows([(set, first), second]))?;
+            total += terms.into_iter().sum::<BigUint>();
         }
         Ok(total)
     }

@@ -5,7 +5,7 @@ use cubecl::prelude::*;
 use cubecl::server::{Handle, ServerError};
 
 use super::kernels::{gather, multiply, pick};
-use super::shape::{Shape, VECTOR_WORDS};
+use super::shape::{CUBE_THREADS, Shape, VECTOR_WORDS};
 use super::table::Launch;
 
 /// Larger buffers get memory of their own, as CubeCL's shared pages are up to a quarter of the card.
@@ -87,7 +87,7 @@ impl<R: Runtime> Driver for ComputeClient<R> {
         let is_wide = layers.iter().any(|layer| layer.size() / 4 > u32::MAX.into());
         let address = if is_wide { AddressType::U64 } else { AddressType::U32 };
         let (looping, cube) =
-            (CubeCount::new_1d(LOOPING_CUBES as u32), CubeDim::new_1d(shape.threads as u32));
+            (CubeCount::new_1d(LOOPING_CUBES as u32), CubeDim::new_1d(CUBE_THREADS as u32));
         // SAFETY: each array's length is its buffer's. The kernels index only by their tables, which
         // are made from the layouts that the buffers were sized for.
         unsafe {

@@ -1,6 +1,6 @@
 //! What a sweep will cost on a card, from the sizes of its layouts alone.
 
-use super::shape::{Shape, tune};
+use super::shape::{Shape, TILE_SIDE};
 use super::stages::stage_count;
 use crate::paths::problem::Tally;
 use crate::paths::transfer::course::{Course, HalfRow, LEFT, RIGHT};
@@ -40,7 +40,7 @@ impl Survey {
     pub fn new(sweep: &Sweep, shape: Shape) -> Self {
         let (route, rows) = (&*sweep.route, sweep.route.down.rows());
         let mut survey = Self { tile_bytes: shape.tile_bytes() as f64, ..Self::default() };
-        let (mut extents, mut seen) = (Extents::new(shape.side()), Vec::new());
+        let (mut extents, mut seen) = (Extents::new(TILE_SIDE), Vec::new());
         let mut cross =
             |course, rows, times| survey.cross(course, rows, times, &mut extents, &mut seen);
         let held_layers = match sweep.goal {
@@ -64,10 +64,9 @@ impl Survey {
                 1.0
             }
         };
-        let scratch_bytes = tune("GC_SCRATCH", SCRATCH_BYTES as usize) as f64;
         let scratch_tiles =
-            (scratch_bytes / survey.tile_bytes).min(survey.layer_tiles[RIGHT] / 4.0);
-        let scratch_tiles = scratch_tiles.max(2.0 * survey.tallest / shape.side() as f64);
+            (SCRATCH_BYTES / survey.tile_bytes).min(survey.layer_tiles[RIGHT] / 4.0);
+        let scratch_tiles = scratch_tiles.max(2.0 * survey.tallest / TILE_SIDE as f64);
         Self { held_layers, scratch_tiles, ..survey }
     }
 

@@ -4,7 +4,7 @@
 
 use cubecl::prelude::*;
 
-use super::shape::{Shape, VECTOR_WORDS};
+use super::shape::{CUBE_THREADS, Shape, TILE_SIDE, VECTOR_WORDS};
 
 /// A strip's record: its first source tile, what to add to its tiles' places, its height in tiles,
 /// and where its group's part of the table starts.
@@ -33,10 +33,10 @@ pub fn gather(
     #[comptime] shape: Shape,
     #[comptime] turns: bool,
 ) {
-    let side = comptime![shape.side() as u32];
-    let row_vectors = comptime![(shape.row_words / VECTOR_WORDS) as u32];
+    let side = comptime![TILE_SIDE as u32];
+    let row_vectors = comptime![(shape.row_words() / VECTOR_WORDS) as u32];
     let tile_vectors = comptime![shape.tile_words() / VECTOR_WORDS];
-    let rows_at_once = comptime![shape.threads as u32 / row_vectors];
+    let rows_at_once = comptime![CUBE_THREADS as u32 / row_vectors];
     let mut square =
         SharedMemory::<u32>::new(comptime![if turns { shape.tile_words() } else { 1 }]);
     sign(receipts);
@@ -57,34 +57,10 @@ pub fn gather(
             let first = part + table[(starts + row) as usize];
             let end = part + table[(starts + row + 1) as usize];
             let mut sum = Words::new(0u32);
-            if comptime![shape.ahead == 0] {
-                for at in first..end {
-                    let term = table[at as usize];
-                    let value = source[from + ((term >> 1) * row_vectors) as usize];
-                    sum = add(sum, value, term, modulus, shape);
-                }
-            } else {
-                // Several loads are begun before the first is needed.
-                for at in range_stepped(first, end, comptime![shape.ahead as u32]) {
-                    let mut values = Array::<Words>::new(comptime![shape.ahead.max(1)]);
-                    let mut terms = Array::<u32>::new(comptime![shape.ahead.max(1)]);
-                    #[unroll]
-                    for next in 0..comptime![shape.ahead] {
-                        terms[next] = table[u32::min(at + next as u32, end - 1) as usize];
-                    }
-                    #[unroll]
-                    for next in 0..comptime![shape.ahead] {
-                        values[next] = Words::new(0u32);
-                        if at + (next as u32) < end {
-                            values[next] =
-                                source[from + ((terms[next] >> 1) * row_vectors) as usize];
-                        }
-                    }
-                    #[unroll]
-                    for next in 0..comptime![shape.ahead] {
-                        sum = add(sum, values[next], terms[next], modulus, shape);
-                    }
-                }
+            for at in first..end {
+                let term = table[at as usize];
+                let value = source[from + ((term >> 1) * row_vectors) as usize];
+                sum = add(sum, value, term, modulus, shape);
             }
             if turns {
                 #[unroll]
@@ -129,7 +105,7 @@ fn add(a: Words, b: Words, term: u32, modulus: u32, #[comptime] shape: Shape) ->
 /// Where a tile's word lies in shared memory. Both rows and columns spread over its banks.
 #[cube]
 fn skewed(row: u32, word: u32, #[comptime] shape: Shape) -> usize {
-    let row_words = comptime![shape.row_words as u32];
+    let row_words = comptime![shape.row_words() as u32];
     (row * row_words + (word ^ (row % 32))) as usize
 }
 
@@ -170,7 +146,7 @@ pub fn multiply(
     modulus: u32,
     #[comptime] shape: Shape,
 ) {
-    let (lanes, row_words) = (comptime![shape.lanes as u32], comptime![shape.row_words as u32]);
+    let (lanes, row_words) = (comptime![shape.lanes as u32], comptime![shape.row_words() as u32]);
     let tile_words = comptime![shape.tile_words()];
     // A product's halves are summed apart, so that neither sum can overflow.
     let mut low = 0u64;

@@ -74,9 +74,6 @@ impl<'a> Planner<'a> {
         else {
             return Err(f64::INFINITY);
         };
-        if shape::tune("GC_LANE", sweep.engine.lane_bytes()) != sweep.engine.lane_bytes() {
-            return Err(f64::INFINITY);
-        }
         let (specs, survey) =
             (&self.card.specs, Survey::new(&sweep, Shape::new(sweep.engine.lane_bytes())));
         if survey.least_bytes() > self.budget || survey.largest_buffer() > specs.largest_buffer {

@@ -2,10 +2,10 @@
 
 use crate::paths::transfer::layout::{Block, Layout};
 
-pub fn tune(name: &str, default: usize) -> usize {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}
-
+/// The counters along a side of a tile.
+pub const TILE_SIDE: usize = 64;
+/// The threads of a cube, which makes one tile.
+pub const CUBE_THREADS: usize = 256;
 /// The words that a thread loads at once.
 pub const VECTOR_WORDS: usize = 4;
 
@@ -14,32 +14,23 @@ pub const VECTOR_WORDS: usize = 4;
 pub struct Shape {
     /// The residues in a word: one or two.
     pub lanes: usize,
-    /// The words in a row of a tile.
-    pub row_words: usize,
-    pub threads: usize,
-    pub ahead: usize,
 }
 
 impl Shape {
     pub fn new(lane_bytes: usize) -> Self {
-        Self {
-            lanes: 4 / lane_bytes,
-            row_words: tune("GC_WORDS", 32),
-            threads: tune("GC_THREADS", 256),
-            ahead: tune("GC_AHEAD", 0),
-        }
+        Self { lanes: 4 / lane_bytes }
     }
 
     pub fn lane_bits(self) -> u32 {
         32 / self.lanes as u32
     }
 
-    pub fn side(self) -> usize {
-        self.lanes * self.row_words
+    pub fn row_words(self) -> usize {
+        TILE_SIDE / self.lanes
     }
 
     pub fn tile_words(self) -> usize {
-        self.side() * self.row_words
+        TILE_SIDE * self.row_words()
     }
 
     pub fn tile_bytes(self) -> usize {

@@ -4,8 +4,11 @@
 //! One stage for each cell would move the most bytes, and one for the whole half row would have
 //! sums of hundreds of terms.
 
-use super::shape::tune;
 use crate::paths::transfer::circuit::{Circuit, Term};
+
+const CELLS_PER_STAGE: usize = 4;
+/// Threads that run in step wait for the longest row, so this many at a time are sorted by length.
+const SORTED_ROWS: usize = 32;
 
 /// The rows that one stage makes.
 #[derive(Default)]
@@ -18,14 +21,13 @@ pub struct Stage {
 
 /// The number of stages for a half row of so many cells.
 pub fn stage_count(cells: usize) -> usize {
-    tune("GC_STAGES", cells.div_ceil(4))
+    cells.div_ceil(CELLS_PER_STAGE)
 }
 
 /// The stages of a half row of so many `cells`. The last makes the circuit's outputs.
 pub fn flatten(circuit: &Circuit, cells: usize) -> Vec<Stage> {
     let (count, first_sum) = (stage_count(cells), circuit.zero as usize + 1);
-    let skew = tune("GC_SKEW", 0);
-    let stage_of = |&cell: &u8| ((usize::from(cell) * count / (cells + skew)) + 1) as u8;
+    let stage_of = |&cell: &u8| (usize::from(cell) * count / cells + 1) as u8;
     // The inputs are made in stage 0.
     let made: Vec<u8> =
         std::iter::repeat_n(0, first_sum).chain(circuit.cells.iter().map(stage_of)).collect();
@@ -96,10 +98,6 @@ impl Stage {
     /// The rows, with those that share terms together, so that the card's cache serves them.
     fn neighbourly_order(&self) -> Vec<u32> {
         let mut order: Vec<u32> = (0..self.ends.len() as u32).collect();
-        let mode = tune("GC_ORDER", 1);
-        if mode == 0 {
-            return order;
-        }
         let sources = self.terms.iter().max().map_or(0, |term| term / 2 + 1);
         let mut leaders: Vec<u32> = (0..sources).collect();
         let leader = |leaders: &mut [u32], term: Term| {
@@ -117,9 +115,7 @@ impl Stage {
         order.sort_by_cached_key(|&row| {
             self.row(row).first().map(|&term| leader(&mut leaders, term))
         });
-        if mode > 1 {
-            order.chunks_mut(mode).for_each(|rows| rows.sort_by_key(|&row| self.row(row).len()));
-        }
+        order.chunks_mut(SORTED_ROWS).for_each(|rows| rows.sort_by_key(|&row| self.row(row).len()));
         order
     }
 

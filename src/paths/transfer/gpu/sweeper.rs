@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 use super::card::Card;
 use super::driver::{LOOPING_CUBES, Setting, Work};
 use super::products;
-use super::shape::{Order, Shape};
+use super::shape::{CUBE_THREADS, Order, Shape, TILE_SIDE};
 use super::table::{Batches, Table};
 use crate::Result;
 use crate::paths::transfer::course::{Course, Cut, HalfRow, LEFT, RIGHT};
@@ -56,7 +56,7 @@ pub struct Layer {
 
 impl Workshop {
     pub fn new(card: &'static Card, shape: Shape, allowance: Allowance) -> Self {
-        let steps = Steps::new(shape.side(), allowance.kept_steps);
+        let steps = Steps::new(TILE_SIDE, allowance.kept_steps);
         Self { card, shape, allowance, steps, buffers: Default::default(), scratch: Vec::new() }
     }
 
@@ -136,24 +136,6 @@ impl<'a> GpuSweeper<'a> {
     fn residue(&self, terms: impl Iterator<Item = u32>) -> BigUint {
         (terms.map(u64::from).sum::<u64>() % u64::from(self.setting.modulus)).into()
     }
-
-    /// A layer between two rows, which `fill` writes.
-    fn layer(
-        &mut self,
-        cut: &Cut,
-        fill: impl FnOnce(&mut [u32]) -> io::Result<()>,
-    ) -> io::Result<Layer> {
-        let layout = Arc::new(self.shop.steps.layouts.of(cut));
-        let length = layout.tiles() as usize * self.shop.shape.tile_words();
-        self.context
-            .runner()
-            .require_memory("a saved layer", 4.0 * length as f64)
-            .map_err(io::Error::other)?;
-        let mut words = vec![0; length];
-        fill(&mut words)?;
-        let tiles = Arc::new(self.shop.upload(words).map_err(io::Error::other)?);
-        Ok(Layer { layout, side: LEFT, tiles })
-    }
 }
 
 impl Sweeper for GpuSweeper<'_> {
@@ -161,7 +143,7 @@ impl Sweeper for GpuSweeper<'_> {
 
     fn label(&self) -> String {
         let Setting { shape, modulus, .. } = self.setting;
-        format!("modulo {modulus}, gpu u{}le in tiles of {}", shape.lane_bits(), shape.side())
+        format!("modulo {modulus}, gpu u{}le in tiles of {TILE_SIDE}", shape.lane_bits())
     }
 
     fn start(&mut self, course: &Course) -> Result<Layer> {
@@ -200,10 +182,8 @@ impl Sweeper for GpuSweeper<'_> {
 
     fn meet(&mut self, course: &Course, layers: [&Layer; 2]) -> Result<BigUint> {
         let (words, count) = products::table(&course.problem, layers.map(|layer| &*layer.layout));
-        let (table, sums) = (
-            self.shop.upload(words)?,
-            self.shop.empty(4 * LOOPING_CUBES * self.shop.shape.threads)?,
-        );
+        let (table, sums) =
+            (self.shop.upload(words)?, self.shop.empty(4 * LOOPING_CUBES * CUBE_THREADS)?);
         self.launch(
             Work::Multiply { layers: layers.map(|layer| &*layer.tiles), sums: &sums, count },
             &table,
@@ -212,7 +192,7 @@ impl Sweeper for GpuSweeper<'_> {
     }
 
     fn sum(&mut self, layer: &Layer, states: impl Iterator<Item = State>) -> Result<BigUint> {
-        let (order, side) = (Order::new(&layer.layout, 1 - layer.side), self.shop.shape.side());
+        let (order, side) = (Order::new(&layer.layout, 1 - layer.side), TILE_SIDE);
         let address = |state: State| {
             let (block, ranks) = state.locate(&layer.layout)?;
             let place = ranks[layer.side] % side * side + ranks[RIGHT - layer.side] % side;
@@ -248,6 +228,14 @@ impl Sweeper for GpuSweeper<'_> {
     }
 
     fn read(&mut self, cut: &Cut, file: &mut dyn Read) -> io::Result<Layer> {
-        self.layer(cut, |words| file.read_exact(cast_slice_mut(words)))
+        let layout = Arc::new(self.shop.steps.layouts.of(cut));
+        let (runner, length) =
+            (self.context.runner(), layout.tiles() as usize * self.shop.shape.tile_words());
+        // CubeCL copies what it uploads.
+        runner.require_memory("a saved layer", 8.0 * length as f64).map_err(io::Error::other)?;
+        let mut words = vec![0; length];
+        file.read_exact(cast_slice_mut(&mut words))?;
+        let tiles = Arc::new(self.shop.upload(words).map_err(io::Error::other)?);
+        Ok(Layer { layout, side: LEFT, tiles })
     }
 }

@@ -1,12 +1,8 @@
 //! The `pieces` command, as users run it.
-#![cfg(feature = "cli")]
-
-#[path = "cli/binary.rs"]
-mod binary;
 
 use std::fs;
 
-use binary::run;
+use crate::binary::run;
 use tempfile::NamedTempFile;
 
 fn file(text: &str) -> NamedTempFile {

@@ -1,10 +1,6 @@
 //! `--estimate`, as users run it.
-#![cfg(feature = "cli")]
 
-#[path = "cli/binary.rs"]
-mod binary;
-
-use binary::run;
+use crate::binary::run;
 
 #[test]
 fn an_estimate_does_not_look_like_a_count() {

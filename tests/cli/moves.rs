@@ -1,15 +1,11 @@
 //! `moves`, and lists of queens on huge boards, as users run them.
-#![cfg(feature = "cli")]
-
-#[path = "cli/binary.rs"]
-mod binary;
 
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::fs;
 use std::path::PathBuf;
 
-use self::binary::{Reply, run};
+use crate::binary::{Reply, run};
 
 const ROW: &str = "QQQQ/..../..../....";
 

@@ -1,0 +1,115 @@
+"""How often the intervals of --estimate hold the true count, and how wide they are."""
+
+import math
+import os
+import random
+import statistics
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+from .jobs import save
+from .timing import GRIDCOUNT, Bench, Row, on
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@dataclass(frozen=True)
+class Case:
+    """A question. Its count is a term of a b-file, or else is counted exactly."""
+
+    command: str
+    term: tuple[str, int] | None = None
+
+
+def picture(name: str, side: int, symbol: Callable[[int, int], str]) -> str:
+    return save(name, ("".join(symbol(row, col) for col in range(side)) for row in range(side)))
+
+
+def with_scattered_holes(side: int, count: int) -> str:
+    """Holes of alternating colours, far enough apart to leave solutions."""
+    chance = random.Random(side)
+    holes: list[tuple[int, int]] = []
+    while len(holes) < count:
+        row, col = (2 + int(chance.random() * (side - 4)) for _ in range(2))
+        is_clear = all(abs(row - r) + abs(col - c) > 2 for r, c in holes)
+        if is_clear and (row + col) % 2 == len(holes) % 2:
+            holes.append((row, col))
+    return picture(
+        f"{side}x{side}-{count}-holes", side, lambda row, col: "#" if (row, col) in holes else "."
+    )
+
+
+def known_cases() -> list[Case]:
+    published, chance = "src/sequences/published", random.Random(1)
+    walls = picture(
+        "18x18-two-walls",
+        18,
+        lambda r, c: "#" if (r == 6 and c < 14) or (c == 9 and r > 9) else ".",
+    )
+    sparse = picture(
+        "22x22-35%-holes", 22, lambda _row, _col: "#" if chance.random() < 0.35 else "."
+    )
+    placed = picture(
+        "20x20-3-placed",
+        20,
+        lambda row, col: "Q" if (row, col) in [(0, 9), (7, 3), (11, 12)] else ".",
+    )
+    return [
+        Case("queens 27", term=(f"{published}/A000170.txt", 27)),
+        Case("cycles 26", term=(f"{published}/A003763.txt", 13)),
+        Case("paths 18", term=("results/b096969.txt", 18)),
+        Case("paths 21 --start 0,0 --end 20,20", term=("results/b001184.txt", 10)),
+        Case("paths 12x100"),
+        Case(f"cycles {with_scattered_holes(20, 24)}"),
+        Case(f"paths {with_scattered_holes(18, 16)}"),
+        Case(f"paths {walls}"),
+        Case(f"queens {sparse}"),
+        Case(f"queens {placed}"),
+    ]
+
+
+def true_log10(bench: Bench, case: Case) -> float:
+    if case.term is None:
+        return math.log10(int(bench.answers(f"{GRIDCOUNT} {case.command}")[0]["count"]))
+    path, index = case.term
+    lines = (line.split() for line in (ROOT / path).read_text("utf-8").splitlines())
+    return math.log10(next(int(words[1]) for words in lines if words[:1] == [str(index)]))
+
+
+def percent(answer: Row) -> float:
+    """Half of an interval's width."""
+    return 100 * math.expm1(math.log(10) * (answer["log10_high"] - answer["log10_low"]) / 2)
+
+
+def coverage(bench: Bench) -> Iterator[Row]:
+    """Estimates of one second on one thread, a core each."""
+    seeds, cases = (2, known_cases()[:3]) if bench.quick else (100, known_cases())
+    for case in cases:
+        truth, command = true_log10(bench, case), on(1, f"{case.command} --estimate --seconds 1")
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            runs = pool.map(bench.answers, (f"{command} --seed {seed}" for seed in range(seeds)))
+            found = [answer for (answer,) in runs]
+        yield {
+            "job": case.command,
+            "seeds": seeds,
+            "covered": sum(each["log10_low"] <= truth <= each["log10_high"] for each in found),
+            "not_converged": sum(not answer["converged"] for answer in found),
+            "median_percent": statistics.median(map(percent, found)),
+        }
+
+
+def widths(bench: Bench) -> Iterator[Row]:
+    """Estimates with the default time and threads."""
+    targets = {"queens 27": 1, "paths 18": 5, "queens 100": 25}
+    larger = ["queens 200", "cycles 26", "paths 40", f"paths {with_scattered_holes(40, 60)}"]
+    for job in ["queens 27 --seconds 1"] if bench.quick else [*targets, *larger]:
+        (answer,) = bench.answers(f"{GRIDCOUNT} {job} --estimate --seed 1")
+        yield {
+            "job": job,
+            "estimate": answer["estimate"],
+            "seconds": answer["seconds"],
+            "percent": percent(answer),
+            "target_percent": targets.get(job),
+        }
