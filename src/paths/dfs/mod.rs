@@ -6,7 +6,6 @@
 mod bits;
 mod clues;
 mod estimate;
-mod guide;
 mod items;
 mod list;
 mod search;
