@@ -14,7 +14,7 @@ use super::output::Output;
 use super::pool::{PAGE_BYTES, Pool};
 use super::worker::{Share, Task, Worker};
 use crate::Result;
-use crate::run::prefetch;
+use crate::run::{Context, prefetch};
 
 /// A bucket of this size stays in cache with its tables, and is worth waking a thread for.
 const BUCKET_BYTES: usize = 1 << 15;
@@ -24,45 +24,57 @@ const MOST_BUCKETS: usize = 1024;
 const PAGES_PER_BUCKET: usize = 2;
 const PREFETCHED_PAGES: usize = 32;
 
-/// The layer that `step` makes of `layer`, arranged for the `next` step.
-pub fn advance<S: Step, W: Worker<S>>(
-    layer: Layer,
-    [step, next]: [&S; 2],
-    workers: &mut [CachePadded<(W, Output)>],
-    pool: &Pool,
-) -> Result<Layer> {
-    let bytes = layer.bytes();
-    let threads = (bytes / BUCKET_BYTES).min(workers.len()).max(1);
-    let bucket_bytes = BUCKET_BYTES.max(threads * PAGES_PER_BUCKET * PAGE_BYTES);
-    let buckets = (bytes / bucket_bytes).clamp(1, MOST_BUCKETS);
+/// A worker and its output for each thread.
+pub struct Crew<W>(Vec<CachePadded<(W, Output)>>);
 
-    let task_bytes = bytes.div_ceil(threads * W::TASKS_PER_THREAD).max(2 * BUCKET_BYTES);
-    let tasks = Mutex::new(shares(layer.buckets, task_bytes));
-    let next_task = || tasks.lock().expect("popping does not panic").pop();
-    let work = |worker: &mut CachePadded<(W, Output)>| {
-        let (worker, output) = &mut **worker;
-        output.begin(buckets);
-        while let Some((bucket, share)) = next_task() {
-            // Another thread wrote some of these pages, and they are in its cache.
-            bucket.pages.iter().take(PREFETCHED_PAGES).for_each(|page| prefetch(&page.0));
-            if let Err(error) =
-                worker.advance(&Task { step, next, bucket: &bucket, share, pool }, output)
-            {
-                while next_task().is_some() {}
-                return Err(error);
-            }
-            if let Some(bucket) = Arc::into_inner(bucket) {
-                output.recycle(bucket.pages, pool);
-            }
-        }
-        Ok(())
-    };
-    let workers = &mut workers[..threads];
-    workers.par_iter_mut().with_max_len(1).try_for_each(work)?;
+impl<W: Default> Crew<W> {
+    pub fn new(context: &Context) -> Self {
+        Self((0..context.runner().threads()).map(|_| CachePadded::default()).collect())
+    }
 
-    let mut buckets: Vec<Bucket> = (0..buckets).map(|_| Bucket::default()).collect();
-    let states = workers.iter_mut().map(|worker| worker.1.deliver(&mut buckets)).sum();
-    Ok(Layer { steps_done: layer.steps_done + 1, states, buckets })
+    /// The layer that `step` makes of `layer`, arranged for the `next` step.
+    pub fn advance<S: Step>(
+        &mut self,
+        layer: Layer,
+        [step, next]: [&S; 2],
+        pool: &Pool,
+    ) -> Result<Layer>
+    where
+        W: Worker<S>,
+    {
+        let bytes = layer.bytes();
+        let threads = (bytes / BUCKET_BYTES).min(self.0.len()).max(1);
+        let bucket_bytes = BUCKET_BYTES.max(threads * PAGES_PER_BUCKET * PAGE_BYTES);
+        let buckets = (bytes / bucket_bytes).clamp(1, MOST_BUCKETS);
+
+        let task_bytes = bytes.div_ceil(threads * W::TASKS_PER_THREAD).max(2 * BUCKET_BYTES);
+        let tasks = Mutex::new(shares(layer.buckets, task_bytes));
+        let next_task = || tasks.lock().expect("popping does not panic").pop();
+        let work = |worker: &mut CachePadded<(W, Output)>| {
+            let (worker, output) = &mut **worker;
+            output.begin(buckets);
+            while let Some((bucket, share)) = next_task() {
+                // Another thread wrote some of these pages, and they are in its cache.
+                bucket.pages.iter().take(PREFETCHED_PAGES).for_each(|page| prefetch(&page.0));
+                if let Err(error) =
+                    worker.advance(&Task { step, next, bucket: &bucket, share, pool }, output)
+                {
+                    while next_task().is_some() {}
+                    return Err(error);
+                }
+                if let Some(bucket) = Arc::into_inner(bucket) {
+                    output.recycle(bucket.pages, pool);
+                }
+            }
+            Ok(())
+        };
+        let workers = &mut self.0[..threads];
+        workers.par_iter_mut().with_max_len(1).try_for_each(work)?;
+
+        let mut buckets: Vec<Bucket> = (0..buckets).map(|_| Bucket::default()).collect();
+        let states = workers.iter_mut().map(|worker| worker.1.deliver(&mut buckets)).sum();
+        Ok(Layer { steps_done: layer.steps_done + 1, states, buckets })
+    }
 }
 
 /// The buckets in shares of at most `task_bytes`. The largest is last, to be taken first.

@@ -1,120 +1,167 @@
 //! A whole sweep kept in memory, to find the route with a given rank.
+//!
+//! The layers stay as the sweep packs them. A route is found backward: the ways into a state are
+//! those into the states that lead to it, and all of these lie in one bucket of the layer before.
 
-use std::hash::Hash;
+use std::borrow::Cow;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 
-use hashbrown::HashMap;
 use num_bigint::BigUint;
-use num_traits::Zero;
+use rayon::prelude::*;
 
-use super::Step;
+use super::advance::Crew;
+use super::blocks::Blocks;
+use super::budget::Budget;
+use super::layer::Layer;
+use super::page::Page;
+use super::pool::Pool;
+use super::{Bits, Step};
 use crate::Result;
 use crate::run::Context;
 
-/// Roughly what a state takes: its count, its place in the list of moves, and for a while its key.
-const BYTES_PER_STATE: usize = 56;
+/// Indices may always take this much memory, and otherwise this fraction of the layers'.
+const LEAST_INDEX_BYTES: usize = 1 << 20;
+const INDEX_DIVISOR: usize = 2;
 
-/// The moves out of one layer.
-struct Moves<M> {
-    /// Where each state's moves begin, and where the last one's end.
-    firsts: Vec<usize>,
-    /// Each move, and the number of the state that it leads to.
-    list: Vec<(M, u32)>,
+/// One move of a route, with the shapes before and after it.
+pub struct Hop<'a, S: Step> {
+    pub step: &'a S,
+    pub from: S::Shape,
+    pub how: S::Move,
+    pub to: S::Shape,
 }
 
-impl<M> Moves<M> {
-    fn of(&self, state: usize) -> &[(M, u32)] {
-        &self.list[self.firsts[state]..self.firsts[state + 1]]
-    }
+/// The hash of a shape, and the offset of a record with a move to it.
+type Link = (u64, usize);
+
+/// A bucket that is kept, and its sorted links once a route has needed them.
+struct Kept {
+    page: Page,
+    index: OnceLock<Vec<Link>>,
 }
 
-/// Every state and move of a sweep whose moves all have weight 1.
-pub struct Diagram<M> {
-    moves: Vec<Moves<M>>,
-    /// For each layer and state, the number of routes from there to the last layer.
-    routes: Vec<Vec<BigUint>>,
+/// A state's shape, its detail, and the bytes of its count.
+type Entry<'a, S> = (<S as Step>::Shape, <S as Step>::Detail, &'a [u8]);
+
+/// Every state of a sweep whose moves have weight 1, and leave a shape in its [group](Step::group).
+pub struct Diagram<S: Step> {
+    steps: Vec<S>,
+    /// The layer before each step, and the last.
+    layers: Vec<Vec<Kept>>,
+    total: BigUint,
+    /// The bytes left for indices. Past that, an index is made anew for each use.
+    index_room: AtomicIsize,
 }
 
-impl<M: Copy> Diagram<M> {
-    pub fn new<S: Step<Move = M>>(
+impl<S: Step> Diagram<S> {
+    pub fn new(
         root: S::Shape,
         steps: impl ExactSizeIterator<Item = S>,
         context: &Context,
-    ) -> Result<Self>
-    where
-        S::Shape: Hash,
-        S::Detail: Hash,
-    {
-        let mut states = vec![(root, S::Detail::zero())];
-        let (mut all_moves, mut bytes, count) = (Vec::new(), 0, steps.len());
-        for step in steps {
-            let (mut numbers, mut next) = (HashMap::new(), Vec::new());
-            let mut moves = Moves { firsts: vec![0], list: Vec::new() };
-            for chunk in states.chunks(1 << 12) {
-                let known = (next.len(), moves.list.len());
-                for &(shape, detail) in chunk {
-                    step.moves(shape, |shape, how| {
-                        if let Some(detail) =
-                            step.follow(how, detail).filter(|_| step.is_viable(shape))
-                        {
-                            let number = *numbers.entry((shape, detail)).or_insert_with(|| {
-                                next.push((shape, detail));
-                                u32::try_from(next.len() - 1)
-                                    .expect("memory runs out before numbers do")
-                            });
-                            moves.list.push((how, number));
-                        }
-                    });
-                    moves.firsts.push(moves.list.len());
-                }
-                bytes += (next.len() - known.0) * BYTES_PER_STATE
-                    + (moves.list.len() - known.1) * size_of::<(M, u32)>();
-                context.check_cancelled()?;
-                let table_bytes = 4 * next.len() * size_of::<(S::Shape, S::Detail, u32)>();
-                context
-                    .runner()
-                    .require_memory("sampling, so far,", (bytes + table_bytes) as f64)?;
-            }
-            moves.list.shrink_to_fit();
-            all_moves.push(moves);
-            states = next;
-            context.progress(all_moves.len() as f64 / count as f64);
-        }
-
-        let mut routes = vec![vec![BigUint::from(1u8); states.len()]];
-        for moves in all_moves.iter().rev() {
+    ) -> Result<Self> {
+        let pool = Pool::new(Budget::new(context));
+        pool.budget.claim(steps.len() * size_of::<S>() + LEAST_INDEX_BYTES)?;
+        let steps: Vec<S> = steps.collect();
+        let (mut crew, mut layer) = (Crew::<Blocks<S>>::new(context), Layer::root(root, &pool)?);
+        let (mut layers, mut index_room) = (Vec::new(), LEAST_INDEX_BYTES);
+        let about = |error: crate::Error| error.about("sampling keeps every layer");
+        loop {
+            let pages = layer.buckets.iter().flat_map(|bucket| &bucket.pages);
+            let bytes = pages.map(|page| page.0.len() + size_of::<Kept>()).sum::<usize>();
+            pool.budget.claim(bytes + bytes / INDEX_DIVISOR).map_err(about)?;
+            index_room += bytes / INDEX_DIVISOR;
+            let pages = layer.buckets.par_iter().map(|bucket| Page::joined(&bucket.pages));
+            layers.push(pages.map(|page| Kept { page, index: OnceLock::new() }).collect());
+            let Some(step) = steps.get(layer.steps_done) else { break };
             context.check_cancelled()?;
-            let later = &routes[routes.len() - 1];
-            let onward =
-                |state| moves.of(state).iter().map(|&(_, next)| &later[next as usize]).sum();
-            let layer: Vec<BigUint> = (0..moves.firsts.len() - 1).map(onward).collect();
-            bytes += layer.iter().map(|count| count.bits() as usize / 8).sum::<usize>();
-            context.runner().require_memory("sampling, so far,", bytes as f64)?;
-            routes.push(layer);
+            context.progress(layer.steps_done as f64 / steps.len() as f64);
+            let next = steps.get(layer.steps_done + 1).unwrap_or(step);
+            layer = crew.advance(layer, [step, next], &pool).map_err(about)?;
         }
-        routes.reverse();
-        Ok(Self { moves: all_moves, routes })
+        let index_room = AtomicIsize::new(index_room as isize);
+        let mut diagram = Self { steps, layers, total: BigUint::ZERO, index_room };
+        diagram.total = diagram.finals().map(|(.., count)| BigUint::from_bytes_le(count)).sum();
+        Ok(diagram)
     }
 
     /// The number of routes through all layers.
     pub fn total(&self) -> &BigUint {
-        &self.routes[0][0]
+        &self.total
     }
 
-    /// The moves of the route with this rank, which is below the total.
-    pub fn route(&self, rank: &BigUint) -> impl Iterator<Item = M> {
-        let (mut state, mut rank) = (0, rank.clone());
-        self.moves.iter().zip(&self.routes[1..]).map(move |(moves, later)| {
-            let holds_rank = |&&(_, next): &&(M, u32)| {
-                let holds = rank < later[next as usize];
-                if !holds {
-                    rank -= &later[next as usize];
-                }
-                holds
-            };
-            let &(how, next) =
-                moves.of(state).iter().find(holds_rank).expect("the moves' routes add up");
-            state = next as usize;
-            how
+    /// The route with this rank, which is below the total. Ranks do not depend on the threads.
+    pub fn route(&self, rank: &BigUint) -> Vec<Hop<'_, S>> {
+        let mut rank = rank.clone();
+        let mut finals: Vec<_> = self.finals().map(|entry| (entry, ())).collect();
+        let ((mut to, mut detail, _), ()) = pick(&mut finals, &mut rank);
+        let (mut hops, mut sources) = (Vec::with_capacity(self.steps.len()), Vec::new());
+        for (step, layer) in self.steps.iter().zip(&self.layers).rev() {
+            let kept = &layer[step.group(to).part(layer.len())];
+            let (index, hash) = (self.index(step, kept), to.scrambled());
+            let links = &index[index.partition_point(|link| link.0 < hash)..];
+            for &(_, offset) in links.iter().take_while(|link| link.0 == hash) {
+                let record = kept.page.record::<S::Shape>(offset);
+                step.moves(record.shape, |target, how| {
+                    if target == to {
+                        let leading = (record.entries())
+                            .filter(|&(earlier, _)| step.follow(how, earlier) == Some(detail));
+                        sources.extend(leading.map(|(earlier, count)| {
+                            ((record.shape, earlier, &count[..record.sizes.count]), how)
+                        }));
+                    }
+                });
+            }
+            let ((from, earlier, _), how) = pick(&mut sources, &mut rank);
+            hops.push(Hop { step, from, how, to });
+            (to, detail) = (from, earlier);
+        }
+        hops.reverse();
+        hops
+    }
+
+    fn finals(&self) -> impl Iterator<Item = Entry<'_, S>> {
+        let records = self.layers[self.steps.len()].iter().flat_map(|kept| kept.page.records());
+        records.flat_map(|record| {
+            let (shape, size) = (record.shape, record.sizes.count);
+            record.entries().map(move |(detail, count)| (shape, detail, &count[..size]))
         })
     }
+
+    fn index<'a>(&self, step: &S, kept: &'a Kept) -> Cow<'a, [Link]> {
+        if let Some(index) = kept.index.get() {
+            return index.into();
+        }
+        let mut links = Vec::new();
+        for record in kept.page.records() {
+            step.moves(record.shape, |target, _| links.push((target.scrambled(), record.offset)));
+        }
+        links.sort_unstable();
+        links.dedup();
+        let bytes = size_of_val(&links[..]) as isize;
+        if self.index_room.fetch_sub(bytes, Relaxed) < bytes {
+            return links.into();
+        }
+        links.shrink_to_fit();
+        kept.index.get_or_init(|| links).into()
+    }
+}
+
+/// Empties `choices` but for the one whose ways hold `rank`, which becomes a rank among those.
+fn pick<'a, Shape: Bits, Detail: Bits, How>(
+    choices: &mut Vec<((Shape, Detail, &'a [u8]), How)>,
+    rank: &mut BigUint,
+) -> ((Shape, Detail, &'a [u8]), How) {
+    // The order of a layer's states depends on the threads, and that of one state's moves does not.
+    choices.sort_by_key(|&((shape, detail, _), _)| (shape, detail));
+    let last = choices.pop().expect("a state with ways has a source");
+    let holds_rank = |((.., count), _): &((_, _, &[u8]), _)| {
+        let ways = BigUint::from_bytes_le(count);
+        let holds = *rank < ways;
+        if !holds {
+            *rank -= ways;
+        }
+        holds
+    };
+    choices.drain(..).find(holds_rank).unwrap_or(last)
 }

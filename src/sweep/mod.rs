@@ -34,7 +34,7 @@ mod tests;
 mod worker;
 
 pub use bits::Bits;
-pub use diagram::Diagram;
+pub use diagram::{Diagram, Hop};
 pub use plain::{Problem, count, step_bytes};
 pub use series::Series;
 

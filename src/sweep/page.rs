@@ -47,7 +47,9 @@ pub struct Record<'a, Shape> {
 impl<'a, Shape> Record<'a, Shape> {
     /// Each detail, and bytes that start with its count.
     #[inline]
-    pub fn entries<Detail: Bits>(&self) -> impl Iterator<Item = (Detail, &'a [u8])> {
+    pub fn entries<Detail: Bits>(
+        &self,
+    ) -> impl Iterator<Item = (Detail, &'a [u8])> + use<'a, Shape, Detail> {
         let (entries, sizes, mask) =
             (self.entries, self.sizes, Detail::low_bytes(self.sizes.detail));
         (0..self.len).map(move |index| {
@@ -61,6 +63,12 @@ impl<'a, Shape> Record<'a, Shape> {
 pub struct Page(pub Vec<u8>);
 
 impl Page {
+    /// One full page with the records of all of `pages`.
+    pub fn joined(pages: &[Self]) -> Self {
+        let parts = pages.iter().map(|page| &page.0[..page.0.len() - PADDING]);
+        Self(parts.chain([&[0; PADDING][..]]).collect::<Vec<_>>().concat())
+    }
+
     pub fn emptied(mut self) -> Self {
         self.0.clear();
         self.0.resize(PADDING, 0);

@@ -2,11 +2,10 @@
 
 use std::io::Read;
 
-use crossbeam_utils::CachePadded;
 use num_bigint::BigUint;
 
 use super::Step;
-use super::advance::advance;
+use super::advance::Crew;
 use super::blocks::Blocks;
 use super::budget::Budget;
 use super::layer::Layer;
@@ -63,8 +62,7 @@ impl Series<'_> {
     ) -> Result<Vec<Finals<Key>>> {
         let label = self.label.map(|label| format!("{label}, layer format {SAVED_FORMAT}"));
         let pool = Pool::new(Budget::new(context));
-        let mut workers = Vec::new();
-        workers.resize_with(context.runner().threads(), CachePadded::<(W, _)>::default);
+        let mut crew = Crew::<W>::new(context);
         // The last layer of every sweep that has begun.
         let mut layers = label.as_ref().map_or(Ok(Vec::new()), |label| resume(label, &pool))?;
         for index in layers.len().saturating_sub(1)..self.sweeps {
@@ -79,8 +77,7 @@ impl Series<'_> {
                 let layer = layers.pop().expect("the sweep has begun");
                 let Layer { steps_done, states, .. } = layer;
                 (self.on_step)(index, steps_done);
-                let next =
-                    advance(layer, [&step, steps.peek().unwrap_or(&step)], &mut workers, &pool);
+                let next = crew.advance(layer, [&step, steps.peek().unwrap_or(&step)], &pool);
                 layers.push(next.map_err(|error| {
                     error.about(&format!(
                         "at step {} of {step_count}, from {states} states",

@@ -3,7 +3,10 @@
 //! It grows many sets of visited vertices, a vertex at a time, and of each size keeps those that
 //! the [`Model`] finds cheapest.
 
-use std::collections::HashSet;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use hashbrown::HashSet;
 
 use super::model::{Guess, Model, Region};
 use super::state::MAX_SLOTS;
@@ -60,7 +63,7 @@ impl<'a> Beam<'a> {
         let mut prefixes =
             vec![Prefix { region, guess: Guess::START, digest: 0, last: usize::MAX }];
         let (mut candidates, mut extensions) = (Vec::new(), Vec::new());
-        let (mut ranks, mut digests) = (Vec::new(), HashSet::new());
+        let (mut ranks, mut digests) = (BinaryHeap::new(), HashSet::new());
         for step in 0..self.model.neighbours.len() {
             extensions.clear();
             for (parent, prefix) in prefixes.iter().enumerate() {
@@ -72,11 +75,13 @@ impl<'a> Beam<'a> {
                 extensions.extend(candidates.drain(..).filter_map(extension));
             }
             // Positive floats are in the order of their bits.
-            let rank = |new: &Extension| new.guess.seconds(HORIZON).to_bits();
-            ranks.extend(extensions.iter().map(rank).zip(0..extensions.len()));
-            ranks.sort_unstable();
+            let rank = |(new, index): (&Extension, u128)| {
+                Reverse(u128::from(new.guess.seconds(HORIZON).to_bits()) << 64 | index)
+            };
+            ranks.clear();
+            ranks.extend(extensions.iter().zip(0..).map(rank));
             digests.clear();
-            let ranked = ranks.drain(..).map(|(_, index)| &extensions[index]);
+            let ranked = std::iter::from_fn(|| Some(&extensions[ranks.pop()?.0 as u64 as usize]));
             let kept: Vec<_> =
                 ranked.filter(|new| digests.insert(new.digest)).take(self.width).collect();
             prefixes = self.extend(prefixes, &kept);
@@ -91,22 +96,28 @@ impl<'a> Beam<'a> {
 
     /// The frontier and its unseen neighbours, except those of a hub, which has too many to try.
     fn find_candidates(&mut self, region: &Region, candidates: &mut Vec<usize>) {
-        if let Some(vertex) = self.model.spent_vertex(region) {
+        if let Some(vertex) = region.spent_vertex() {
             return candidates.push(vertex);
         }
         candidates.extend(&region.frontier);
         for &vertex in &region.frontier {
-            if self.model.ahead(region, vertex) <= MAX_SLOTS {
-                let is_new = |&&other: &&usize| {
-                    region.is_unseen(other)
-                        && !std::mem::replace(&mut self.is_candidate[other], true)
-                };
-                candidates.extend(self.model.neighbours[vertex].iter().filter(is_new));
+            if region.ahead(vertex) <= MAX_SLOTS {
+                // Each is written, and only a new one is kept, which takes no branch.
+                let (around, mut len) = (&self.model.neighbours[vertex], candidates.len());
+                candidates.resize(len + around.len(), 0);
+                for &other in around {
+                    let is_new = region.is_unseen(other) & !self.is_candidate[other];
+                    self.is_candidate[other] |= is_new;
+                    candidates[len] = other;
+                    len += usize::from(is_new);
+                }
+                candidates.truncate(len);
             }
         }
         candidates.iter().for_each(|&vertex| self.is_candidate[vertex] = false);
     }
 
+    #[inline]
     fn extension(&mut self, parent: usize, prefix: &Prefix, vertex: usize) -> Option<Extension> {
         let edges = self.model.neighbours[vertex].len().min(4 * MAX_SLOTS);
         self.seconds += SECONDS_PER_EXTENSION + SECONDS_PER_EDGE * edges as f64;

@@ -5,45 +5,38 @@ use num_bigint::BigUint;
 use super::model::Model;
 use super::schedule::Schedule;
 use super::search::Search;
-use super::state::{Shape, Slots, Splice, members};
+use super::state::{MAX_NARROW_SLOTS, Shape, Slots, members};
 use super::visit::Visit;
 use crate::Result;
 use crate::paths::graph_problem::GraphProblem;
 use crate::run::Context;
-use crate::sweep::{Diagram, Step};
+use crate::sweep::{Bits, Diagram, Hop};
 
-/// A visit whose moves also tell which neighbours ahead they take an edge to.
-struct Traced(Visit<u128>);
+/// A diagram, whatever the size of its mates.
+trait Ranked: Sync + Send {
+    fn total(&self) -> &BigUint;
 
-impl Step for Traced {
-    type Shape = u64;
-    type Detail = u128;
-    type Move = (Splice, Slots);
+    /// For each step of a solution, the slots that its vertex takes an edge to.
+    fn slots(&self, rank: &BigUint) -> Vec<Slots>;
+}
 
-    fn moves(&self, shape: u64, mut emit: impl FnMut(u64, Self::Move)) {
+impl<Word: Bits> Ranked for Diagram<Visit<Word>> {
+    fn total(&self) -> &BigUint {
+        self.total()
+    }
+
+    fn slots(&self, rank: &BigUint) -> Vec<Slots> {
         // An edge makes a tip of a bare slot, and a full slot of a tip.
-        let tips = Shape::unpack(shape).tips & !self.0.own;
-        self.0.moves(shape, |next, splice| {
-            emit(next, (splice, (Shape::unpack(next).tips ^ tips) & self.0.ahead))
-        });
-    }
-
-    fn follow(&self, (splice, _): Self::Move, mates: u128) -> Option<u128> {
-        self.0.follow(splice, mates)
-    }
-
-    fn is_viable(&self, shape: u64) -> bool {
-        self.0.is_viable(shape)
-    }
-
-    fn group(&self, shape: u64) -> u64 {
-        self.0.group(shape)
+        let joined = |Hop { step, from, to, .. }: Hop<Visit<Word>>| {
+            (Shape::unpack(from).tips & !step.own ^ Shape::unpack(to).tips) & step.ahead
+        };
+        self.route(rank).into_iter().map(joined).collect()
     }
 }
 
 /// All solutions of a problem, in an order of this method's own.
 pub struct Solutions {
-    diagram: Diagram<(Splice, Slots)>,
+    diagram: Box<dyn Ranked>,
     /// For each step, its vertex, and the vertex in each slot after it.
     visits: Vec<(usize, Vec<usize>)>,
 }
@@ -56,15 +49,26 @@ impl Solutions {
             sweeps: 1.0,
             within_seconds: f64::INFINITY,
         };
-        let order = search.order(false)?.expect("no order is over an endless limit").vertices;
-        let mut schedule = Schedule::<u128>::new(problem, &order, None);
+        let order = search.order(false)?.expect("no order is over an endless limit");
+        match order.guess.most_slots <= MAX_NARROW_SLOTS {
+            true => Self::in_order::<u64>(problem, &order.vertices, context),
+            false => Self::in_order::<u128>(problem, &order.vertices, context),
+        }
+    }
+
+    fn in_order<Word: Bits + 'static>(
+        problem: &GraphProblem,
+        order: &[usize],
+        context: &Context,
+    ) -> Result<Self> {
+        let mut schedule = Schedule::<Word>::new(problem, order, None);
         let (root, mut visits) = (schedule.root(), Vec::new());
         let steps = order.iter().map(|&vertex| {
             let visit = schedule.next().expect("each vertex has a step");
             visits.push((vertex, schedule.occupants().to_vec()));
-            Traced(visit)
+            visit
         });
-        Ok(Self { diagram: Diagram::new(root, steps, context)?, visits })
+        Ok(Self { diagram: Box::new(Diagram::new(root, steps, context)?), visits })
     }
 
     pub fn total(&self) -> &BigUint {
@@ -72,8 +76,9 @@ impl Solutions {
     }
 
     /// The edges of the solution with this rank.
-    pub fn edges(&self, rank: &BigUint) -> impl Iterator<Item = [usize; 2]> {
-        self.diagram.route(rank).zip(&self.visits).flat_map(|((_, slots), (vertex, occupants))| {
+    pub fn edges(&self, rank: &BigUint) -> impl Iterator<Item = [usize; 2]> + use<'_> {
+        let steps = self.diagram.slots(rank).into_iter().zip(&self.visits);
+        steps.flat_map(|(slots, (vertex, occupants))| {
             members(slots).map(|slot| [*vertex, occupants[usize::from(slot)]])
         })
     }

@@ -8,6 +8,8 @@
 //! knight's graphs and random graphs, in many orders. Only exactly rounded arithmetic is used, so
 //! every machine picks the same order.
 
+use std::array::from_fn;
+
 use super::state::{MAX_NARROW_SLOTS, MAX_SLOTS};
 use crate::paths::graph_problem::GraphProblem;
 
@@ -31,25 +33,60 @@ const SECONDS_PER_NEW_STATE: f64 = 10e-9;
 /// How much longer all steps take once the mates need 128 bits.
 const WIDE_SLOWDOWN: f64 = 1.7;
 
-const VISITED: u32 = u32::MAX;
+/// What is known of a vertex: its neighbours ahead, above two bits for those behind, which are
+/// none, one, more, or [`Self::VISITED`].
+#[derive(Clone, Copy)]
+struct Standing(u32);
+
+impl Standing {
+    const VISITED: usize = 3;
+
+    #[inline]
+    fn behind(self) -> usize {
+        self.0 as usize % 4
+    }
+
+    #[inline]
+    fn ahead(self) -> usize {
+        self.0 as usize / 4
+    }
+
+    /// Its entry in a table that tells no more than three neighbours ahead apart.
+    #[inline]
+    fn look_up(self, table: &[[i32; 4]; 4]) -> i32 {
+        table[self.ahead().min(3)][self.behind()]
+    }
+}
 
 /// A set of visited vertices.
 #[derive(Clone)]
 pub struct Region {
-    /// The number of each vertex's visited neighbours, or [`VISITED`].
-    behind: Vec<u32>,
+    standings: Vec<Standing>,
     /// Oldest first.
     pub frontier: Vec<usize>,
 }
 
 impl Region {
+    #[inline]
     pub fn is_visited(&self, vertex: usize) -> bool {
-        self.behind[vertex] == VISITED
+        self.standings[vertex].behind() == Standing::VISITED
     }
 
     /// Whether `vertex` is neither visited nor on the frontier.
+    #[inline]
     pub fn is_unseen(&self, vertex: usize) -> bool {
-        self.behind[vertex] == 0
+        self.standings[vertex].behind() == 0
+    }
+
+    /// The number of unvisited neighbours of `vertex`.
+    #[inline]
+    pub fn ahead(&self, vertex: usize) -> usize {
+        self.standings[vertex].ahead()
+    }
+
+    /// A frontier vertex with one edge ahead at most. Visiting it at once never widens a frontier.
+    pub fn spent_vertex(&self) -> Option<usize> {
+        self.frontier.iter().copied().find(|&vertex| self.ahead(vertex) <= 1)
     }
 }
 
@@ -74,6 +111,7 @@ impl Guess {
         Self { load: 0, room: 1.0, states: 1.0, slots: 0, most_slots: 0, plain_seconds: 0.0 };
 
     /// The time of the steps so far, and of `more` steps with a frontier like the last, once full.
+    #[inline]
     pub fn seconds(&self, more: f64) -> f64 {
         let slowdown = if self.most_slots > MAX_NARROW_SLOTS { WIDE_SLOWDOWN } else { 1.0 };
         let per_state = SECONDS_PER_NEW_STATE + 2.0 * SECONDS_PER_CHOICE;
@@ -85,7 +123,9 @@ impl Guess {
 #[derive(Clone, Copy)]
 pub struct Model<'a> {
     pub neighbours: &'a [Vec<usize>],
-    loads: [[i32; 3]; 3],
+    /// By a [`Standing`]: the load of a vertex, and what it gains when a neighbour is visited.
+    loads: [[i32; 4]; 4],
+    gains: [[i32; 4]; 4],
     base_load: i32,
     crossing_load: i32,
     /// The slots that the apex takes.
@@ -96,9 +136,16 @@ impl<'a> Model<'a> {
     pub fn new(problem: &'a GraphProblem) -> Self {
         let has_free_end = problem.free_ends() > 0;
         let is_bipartite = problem.colours.contains(&1);
+        let loads = if has_free_end { PATH_LOADS } else { CYCLE_LOADS };
+        let load = |ahead: usize, behind: usize| loads[behind.min(2)][ahead.min(2)];
+        let gain = |ahead: usize, behind: usize| match behind {
+            Standing::VISITED => 0,
+            _ => load(ahead.saturating_sub(1), behind + 1) - load(ahead, behind),
+        };
         Self {
             neighbours: &problem.neighbours,
-            loads: if has_free_end { PATH_LOADS } else { CYCLE_LOADS },
+            loads: from_fn(|ahead| from_fn(|behind| load(ahead, behind))),
+            gains: from_fn(|ahead| from_fn(|behind| gain(ahead, behind))),
             base_load: BASE_LOAD
                 + APEX_LOAD * i32::from(!problem.is_cycle())
                 + BALANCE_LOAD * i32::from(is_bipartite),
@@ -113,42 +160,35 @@ impl<'a> Model<'a> {
     }
 
     pub fn empty_region(&self) -> Region {
-        Region { behind: vec![0; self.neighbours.len()], frontier: Vec::new() }
-    }
-
-    /// The number of unvisited neighbours of an unvisited vertex.
-    pub fn ahead(&self, region: &Region, vertex: usize) -> usize {
-        self.neighbours[vertex].len() - region.behind[vertex] as usize
-    }
-
-    /// A frontier vertex with one edge ahead at most. Visiting it at once never widens a frontier.
-    pub fn spent_vertex(&self, region: &Region) -> Option<usize> {
-        region.frontier.iter().copied().find(|&vertex| self.ahead(region, vertex) <= 1)
+        let standings = self.neighbours.iter().map(|around| Standing(4 * around.len() as u32));
+        Region { standings: standings.collect(), frontier: Vec::new() }
     }
 
     pub fn visit(&self, region: &mut Region, vertex: usize) {
-        region.behind[vertex] = VISITED;
+        region.standings[vertex].0 |= Standing::VISITED as u32;
         region.frontier.retain(|&other| other != vertex);
         for &other in &self.neighbours[vertex] {
-            if region.is_unseen(other) {
+            let standing = &mut region.standings[other];
+            if standing.behind() == 0 {
                 region.frontier.push(other);
             }
-            region.behind[other] = region.behind[other].saturating_add(1);
+            standing.0 = standing.0 - 4 + u32::from(standing.behind() < 2);
         }
     }
 
     /// The guess after `vertex` joins `region`, unless the frontier is then too wide.
+    #[inline]
     pub fn after(&self, guess: &Guess, region: &Region, vertex: usize) -> Option<Guess> {
-        let ahead = self.ahead(region, vertex);
+        let ahead = region.ahead(vertex);
         if ahead > MAX_SLOTS {
             return None;
         }
-        let mut load = guess.load - self.load(vertex, region.behind[vertex]);
+        let mut load = guess.load - region.standings[vertex].look_up(&self.loads);
         let mut width = region.frontier.len() - usize::from(!region.is_unseen(vertex));
-        for &other in self.neighbours[vertex].iter().filter(|&&other| !region.is_visited(other)) {
-            let behind = region.behind[other];
-            load += self.load(other, behind + 1) - self.load(other, behind);
-            width += usize::from(behind == 0);
+        // Which neighbours are visited is a coin toss, so no branch depends on it.
+        for &other in &self.neighbours[vertex] {
+            load += region.standings[other].look_up(&self.gains);
+            width += usize::from(region.is_unseen(other));
         }
         let slots = width + self.apex;
         if slots > MAX_SLOTS {
@@ -164,11 +204,6 @@ impl<'a> Model<'a> {
             + SECONDS_PER_NEW_STATE * states;
         let most_slots = guess.most_slots.max(slots);
         Some(Guess { load, room, states, slots, most_slots, plain_seconds })
-    }
-
-    fn load(&self, vertex: usize, behind: u32) -> i32 {
-        let ahead = self.neighbours[vertex].len() - behind as usize;
-        self.loads[behind.min(2) as usize][ahead.min(2)]
     }
 }
 

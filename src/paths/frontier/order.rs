@@ -23,8 +23,8 @@ impl Order {
     pub fn new(model: &Model, proposed: impl IntoIterator<Item = usize>) -> Option<Self> {
         let (mut region, mut proposed) = (model.empty_region(), proposed.into_iter());
         let mut order = Self { vertices: Vec::new(), guess: Guess::START };
-        while let Some(vertex) = (model.spent_vertex(&region))
-            .or_else(|| proposed.find(|&vertex| !region.is_visited(vertex)))
+        while let Some(vertex) =
+            region.spent_vertex().or_else(|| proposed.find(|&vertex| !region.is_visited(vertex)))
         {
             order.guess = model.after(&order.guess, &region, vertex)?;
             model.visit(&mut region, vertex);

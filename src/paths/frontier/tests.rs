@@ -8,6 +8,7 @@ use super::*;
 use crate::Error;
 use crate::board::{Board, Cell, Graph, Lattice, Moves, Wrap};
 use crate::paths::problem::Problem;
+use crate::paths::route::from_edges;
 use crate::paths::transfer::{Goal, Transfer};
 use crate::run::{Runner, Settings};
 
@@ -269,5 +270,28 @@ fn the_last_slot_works() {
         let order = orders.filter_map(order).find(|order| order.guess.most_slots == slots).unwrap();
         let job = Job { problem: problem.clone(), order, orbits: None };
         assert_eq!(runner(2).install(|context| run(&job, context)), Ok(expected.clone()));
+    }
+}
+
+/// The larger torus has layers of many buckets, which threads fill in different orders.
+#[test]
+fn ranks_name_distinct_cycles_on_any_number_of_threads() {
+    for (sides, ranks) in [([1, 4, 4], 1344u32), ([1, 6, 7], 60)] {
+        let problem = whole(&lattice(sides, Moves::Grid, Some(Wrap::Torus)), 0);
+        let [mut cycles, again] = [1, 3].map(|threads| {
+            let all = runner(threads).install(|context| Solutions::new(&problem, context)).unwrap();
+            assert_eq!(*all.total(), counted(&problem, Tally::Total, false, 1)[0]);
+            let edges = |index| all.edges(&(all.total() * index / ranks));
+            (0..ranks).map(|index| from_edges(problem.vertices(), edges(index))).collect::<Vec<_>>()
+        });
+        assert_eq!(cycles, again);
+        for cycle in &cycles {
+            let mut steps = cycle.iter().zip(cycle.iter().cycle().skip(1));
+            assert!(steps.all(|(&from, to)| problem.neighbours[from].contains(to)));
+            assert!((0..problem.vertices()).all(|vertex| cycle.contains(&vertex)));
+        }
+        cycles.sort();
+        cycles.dedup();
+        assert_eq!(cycles.len(), ranks as usize);
     }
 }

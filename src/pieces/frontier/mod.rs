@@ -10,6 +10,7 @@ mod stride;
 use std::sync::Arc;
 
 use num_bigint::BigUint;
+use rayon::prelude::*;
 
 use self::flags::{Flags, Lines};
 use self::size::Size;
@@ -24,15 +25,10 @@ use crate::sweep::{Bits, Diagram, Series};
 const LABEL: &str = "pieces 1";
 /// By the number of squads. It keeps the patterns of a stride to a few dozen.
 const CELLS_PER_STRIDE: [usize; 6] = [1, 4, 3, 2, 2, 2];
-const SECONDS_PER_STRIDE: f64 = 3e-6;
-const SECONDS_PER_SHAPE: f64 = 100e-9;
-const SECONDS_PER_STATE: f64 = 4e-9;
-const SECONDS_PER_COUNT_BYTE: f64 = 0.9e-9;
 /// The forecast may be this many times too high.
 const FORECAST_ERROR: f64 = 8.0;
-/// What a state of a diagram costs, with its moves.
-const DIAGRAM_SECONDS_PER_STATE: f64 = 300e-9;
-const DIAGRAM_BYTES_PER_STATE: f64 = 100.0;
+/// What it takes to keep a byte of a layer for sampling.
+const SECONDS_PER_KEPT_BYTE: f64 = 1e-9;
 
 pub struct Frontier {
     setup: Arc<Setup>,
@@ -64,12 +60,10 @@ impl Frontier {
 
     pub fn plan(self) -> Plan {
         let (mut forecast, mut seconds_before) = (Forecast::default(), Vec::new());
-        for &Size { shapes, states, count_bytes } in &self.sizes {
+        for size in &self.sizes {
             seconds_before.push(forecast.core_seconds);
-            forecast.core_seconds += SECONDS_PER_STRIDE
-                + shapes * SECONDS_PER_SHAPE
-                + states * (SECONDS_PER_STATE + SECONDS_PER_COUNT_BYTE * count_bytes);
-            forecast.bytes = forecast.bytes.max(24.0 * shapes + states * (1.0 + count_bytes));
+            forecast.core_seconds += size.seconds();
+            forecast.bytes = forecast.bytes.max(size.bytes());
         }
         let mut plan = Plan::new("sweep", Items::Sweep, forecast, move |_, context| {
             let on_step =
@@ -104,26 +98,38 @@ impl Frontier {
         Ok(counts)
     }
 
-    /// The cost of [`Self::sample`], which keeps every layer.
+    /// The time of [`Self::sample`], which keeps every layer, and the least memory that it may take.
     pub fn sampling_forecast(&self) -> Forecast {
-        let states: f64 = self.sizes.iter().map(|size| size.states).sum();
-        let count_bytes = self.sizes.last().map_or(0.0, |size| size.count_bytes);
+        let bytes: f64 = self.sizes.iter().map(Size::bytes).sum();
+        let sweeping: f64 = self.sizes.iter().map(Size::seconds).sum();
         Forecast {
-            bytes: states * (DIAGRAM_BYTES_PER_STATE + count_bytes),
-            core_seconds: states * DIAGRAM_SECONDS_PER_STATE,
+            bytes: bytes / FORECAST_ERROR,
+            core_seconds: sweeping + bytes * SECONDS_PER_KEPT_BYTE,
         }
     }
 
     /// `count` uniform placements, or none if there is none.
     pub fn sample(&self, count: usize, seed: u64, context: &Context) -> Result<Vec<Solution>> {
-        let diagram = Diagram::new(0, self.strides::<u128>(), context)?;
+        match self.is_wide {
+            true => self.sample_by::<u128>(count, seed, context),
+            false => self.sample_by::<u64>(count, seed, context),
+        }
+    }
+
+    fn sample_by<B: Bits>(
+        &self,
+        count: usize,
+        seed: u64,
+        context: &Context,
+    ) -> Result<Vec<Solution>> {
+        let diagram = Diagram::new(B::zero(), self.strides::<B>(), context)?;
         let placement = |rank: &BigUint| {
-            let firsts = (0..).step_by(self.cells_per_stride);
-            let picks = diagram.route(rank).zip(firsts).flat_map(|(how, first)| how.picks(first));
+            let hops = diagram.route(rank).into_iter().zip((0..).step_by(self.cells_per_stride));
             let mut solution = Solution::new();
-            self.setup.write_solution(picks, &mut solution);
+            self.setup
+                .write_solution(hops.flat_map(|(hop, first)| hop.how.picks(first)), &mut solution);
             context.check_cancelled().map(|()| solution)
         };
-        random_ranks(diagram.total(), count, seed).iter().map(placement).collect()
+        random_ranks(diagram.total(), count, seed).par_iter().map(placement).collect()
     }
 }

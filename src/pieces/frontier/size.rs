@@ -4,13 +4,30 @@ use super::flags::{Flag, Flags, Meaning};
 use crate::pieces::Piece;
 use crate::pieces::setup::Setup;
 
-#[derive(Clone, Copy)]
+const SECONDS_PER_STRIDE: f64 = 3e-6;
+const SECONDS_PER_SHAPE: f64 = 100e-9;
+const SECONDS_PER_STATE: f64 = 4e-9;
+const SECONDS_PER_COUNT_BYTE: f64 = 0.9e-9;
+
 pub struct Size {
-    pub shapes: f64,
+    shapes: f64,
     /// The shapes with their details.
-    pub states: f64,
+    states: f64,
     /// The length of a count.
-    pub count_bytes: f64,
+    count_bytes: f64,
+}
+
+impl Size {
+    /// The time to make the layer.
+    pub fn seconds(&self) -> f64 {
+        SECONDS_PER_STRIDE
+            + self.shapes * SECONDS_PER_SHAPE
+            + self.states * (SECONDS_PER_STATE + SECONDS_PER_COUNT_BYTE * self.count_bytes)
+    }
+
+    pub fn bytes(&self) -> f64 {
+        24.0 * self.shapes + self.states * (1.0 + self.count_bytes)
+    }
 }
 
 /// The layer at the cut that `flags` has come to.
