@@ -7,6 +7,8 @@
 
 mod table;
 
+use std::collections::BTreeSet;
+
 use num_bigint::BigUint;
 
 pub use self::table::TablePlan;
@@ -19,6 +21,8 @@ use crate::sweep::{self, Problem};
 const SECONDS_PER_STEP: f64 = 1e-6;
 /// The graph, and a name for each tail of each column.
 const PLANNING_BYTES_PER_EDGE: f64 = 64.0;
+/// The rows that a first look at the width passes.
+const GLANCED_ROWS: usize = 512;
 /// The name of the class of columns that meet no more rows.
 const FINISHED: usize = 0;
 
@@ -157,7 +161,7 @@ impl Classes {
 
     /// The sweep over `rows`, unless a state is too long or it would take over `most_seconds`.
     fn new(graph: &Graph, rows: &[usize], size: Size, most_seconds: f64) -> Option<Self> {
-        if rows.len() as f64 * SECONDS_PER_STEP > most_seconds {
+        if rows.len() as f64 * SECONDS_PER_STEP > most_seconds || is_plainly_too_wide(graph, rows) {
             return None;
         }
         let most_rooks = size.terms as usize - 1;
@@ -222,6 +226,21 @@ impl Classes {
         }
         Some(Self { rooks, most_rooks: most_rooks as u32, steps, forecast })
     }
+}
+
+/// Whether the classes after the first rows outnumber the bits of a state. Columns that meet
+/// different rows next are in different classes, which is far quicker to see than their names.
+fn is_plainly_too_wide(graph: &Graph, rows: &[usize]) -> bool {
+    let cut = (rows.len() / 2).min(GLANCED_ROWS);
+    let mut steps = vec![0; graph.vertex_count()];
+    rows.iter().zip(0u32..).for_each(|(&row, step)| steps[row] = step);
+    let mut cols: Vec<usize> = rows[..cut].iter().flat_map(|&row| graph.neighbours(row)).collect();
+    cols.sort_unstable();
+    cols.dedup();
+    let next_step = |col| {
+        graph.neighbours(col).map(|row| steps[row]).filter(|&step| step as usize >= cut).min()
+    };
+    cols.into_iter().filter_map(next_step).collect::<BTreeSet<_>>().len() >= u128::BITS as usize
 }
 
 /// The rows that a column has yet to meet: the step of the first, and the name of the rest.
