@@ -42,6 +42,8 @@ fn each_kind_of_job_gets_its_method() {
         (flat(8, 8, "K=16 Q=1"), "inspection", 0),
         // n(n − 1)(n − 2)(3n − 1) / 6
         (flat(100, 100, "Q=2"), "pairs", 100 * 99 * 98 * 299 / 6),
+        (flat(100, 100, "N=3"), "triples", 166_228_933_780),
+        (cube(5, "R=25"), "search", 161_280),
     ] {
         let plan = question.plan(&runner).unwrap();
         assert_eq!((plan.method, runner.run(&plan).unwrap().count()), (method, &count.into()));

@@ -9,7 +9,7 @@ use super::rooks::Crossings;
 use super::route::{Route, require_time};
 use super::search::{self, Search};
 use super::setup::Setup;
-use super::{Army, Piece, Pieces, Rooks, pairs};
+use super::{Army, Piece, Pieces, Rooks, pairs, triples};
 use crate::queens::Queens;
 use crate::run::{Plan, Runner, Solvable};
 use crate::{Error, Result};
@@ -34,7 +34,7 @@ pub fn plan(question: &Pieces, route: Route, runner: &Runner) -> Result<Plan> {
     } else if let Some(crossings) = crossings(&setup) {
         crossings.plan((!setup.is_polynomial).then(|| setup.total()), route, runner)?
     } else {
-        search_or_sweep(&setup, runner)?
+        fastest(&setup, runner)?
     };
     require_time(plan.forecast)?;
     // A polynomial of queens counts the placed ones too.
@@ -77,10 +77,15 @@ pub fn crossings(setup: &Setup) -> Option<Crossings> {
     Some(Crossings::new(squad.cells().map(|cell| ([rows[cell], cols[cell]], cell)).collect()))
 }
 
-/// The search suits few pieces, and the sweep a narrow board. Of those that fit in memory, the
-/// one with the least forecast time is taken.
-fn search_or_sweep(setup: &Arc<Setup>, runner: &Runner) -> Result<Plan> {
-    let plans = [Search::new(setup)?.map(Search::plan), Frontier::new(setup).map(Frontier::plan)];
+/// The search suits few pieces, the sweep a narrow board, and triples three pieces on a wide one.
+/// Of those that fit in memory, the one with the least forecast time is taken.
+fn fastest(setup: &Arc<Setup>, runner: &Runner) -> Result<Plan> {
+    let threads = if runner.settings().shard.is_some() { 1 } else { runner.threads() };
+    let plans = [
+        Search::new(setup)?.map(Search::plan),
+        Frontier::new(setup).map(Frontier::plan),
+        triples::plan(setup, threads),
+    ];
     let mut plans: Vec<Plan> = plans.into_iter().flatten().collect();
     let fits = |plan: &Plan| match runner.settings().shard {
         Some(_) => plan.forecast.bytes <= SHARD_BYTES,
@@ -91,11 +96,11 @@ fn search_or_sweep(setup: &Arc<Setup>, runner: &Runner) -> Result<Plan> {
         let by_time = a.forecast.core_seconds.total_cmp(&b.forecast.core_seconds);
         is_feasible(b).cmp(&is_feasible(a)).then(by_time)
     });
-    if let (Route::Second, [_, slower]) = (setup.route, &plans[..])
+    if let (Route::Second, [_, slower, ..]) = (setup.route, &plans[..])
         && fits(slower)
         && slower.forecast.core_seconds < AFFORDABLE_SECONDS
     {
-        plans.reverse();
+        plans.swap(0, 1);
     }
     plans.into_iter().next().ok_or_else(|| {
         Error::TooLarge(format!(

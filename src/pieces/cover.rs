@@ -56,9 +56,13 @@ impl Cover {
         self.room[first] as usize
     }
 
-    /// The first cell from which on there is no room for `count` pieces.
-    pub fn end_of_room(&self, count: usize) -> usize {
-        self.room.partition_point(|&room| room as usize >= count)
+    /// For 1, 2, ... up to `most` pieces while they fit: the first cell from which on the `falling`
+    /// cells have no room for them.
+    pub fn ends_of_room(&self, falling: impl Iterator<Item = usize>, most: usize) -> Vec<usize> {
+        let mut is_met = vec![false; self.sizes.len()];
+        let is_new =
+            |&cell: &usize| !std::mem::replace(&mut is_met[self.cliques[cell] as usize], true);
+        falling.filter(is_new).take(most).map(|cell| cell + 1).collect()
     }
 }
 

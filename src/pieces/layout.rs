@@ -28,6 +28,8 @@ pub struct Layout {
     /// The board's index for each cell.
     pub places: Vec<usize>,
     steps: Vec<Step>,
+    /// For each pair of kinds, the offsets of the steps that either slides along, and of other leaps.
+    offsets: [[[Vec<isize>; 2]; 5]; 5],
     strides: Point,
     /// The number of the cell at each spot, or what is there instead.
     grid: Vec<u32>,
@@ -52,7 +54,9 @@ impl Layout {
             size *= sides[axis] + 2 * WALL_THICKNESS;
         }
         let (steps, grid) = (steps(sides, strides), vec![WALL; size]);
-        let mut layout = Self { lattice, places: vec![], steps, strides, grid, spots: vec![] };
+        let offsets = Piece::ALL.map(|one| Piece::ALL.map(|other| offsets(&steps, [one, other])));
+        let mut layout =
+            Self { lattice, places: vec![], steps, offsets, strides, grid, spots: vec![] };
         let [long, middle, short] = axes.map(|axis| sides[axis]);
         let along = |is_reversed, side, index| if is_reversed { side - 1 - index } else { index };
         let winds = route == Route::Second;
@@ -104,6 +108,11 @@ impl Layout {
         self.steps.iter().copied().filter(is_wanted).collect()
     }
 
+    /// One step along each line that either of `pair` slides on.
+    pub fn shared_directions(&self, pair: [Piece; 2]) -> Vec<Step> {
+        self.directions(|length| pair.iter().any(|piece| piece.slides(length)))
+    }
+
     /// Names the line of attack through each cell in this direction by its last cell.
     pub fn lines(&self, direction: Step) -> Vec<u32> {
         let mut lines: Vec<u32> = (0..self.len() as u32).collect();
@@ -130,13 +139,9 @@ impl Layout {
     /// a line that either slides along.
     #[inline]
     pub fn leaps(&self, cell: usize, pair: [Piece; 2]) -> impl Iterator<Item = usize> {
-        let is_leap = move |step: &&Step| {
-            pair.iter().any(|piece| piece.leaps(step.squared_length))
-                && !pair.iter().any(|piece| piece.slides(step.squared_length))
-        };
+        let [_, leaps] = &self.offsets[pair[0] as usize][pair[1] as usize];
         let spot = self.spots[cell] as usize;
-        let found = self.steps.iter().filter(is_leap);
-        let found = found.map(move |step| self.grid[spot.wrapping_add_signed(step.offset)]);
+        let found = leaps.iter().map(move |&offset| self.grid[spot.wrapping_add_signed(offset)]);
         found.filter(|&found| found < GAP).map(|found| found as usize)
     }
 
@@ -145,13 +150,24 @@ impl Layout {
     #[inline]
     pub fn clashes(&self, cell: usize, pair: [Piece; 2], mut visit: impl FnMut(usize)) {
         visit(cell);
-        for step in &self.steps {
-            if pair.iter().any(|piece| piece.slides(step.squared_length)) {
-                self.ray(cell, step.offset).for_each(&mut visit);
-            }
+        let [slides, _] = &self.offsets[pair[0] as usize][pair[1] as usize];
+        for &offset in slides {
+            self.ray(cell, offset).for_each(&mut visit);
         }
         self.leaps(cell, pair).for_each(visit);
     }
+}
+
+fn offsets(steps: &[Step], pair: [Piece; 2]) -> [Vec<isize>; 2] {
+    let (mut slides, mut leaps) = (Vec::new(), Vec::new());
+    for step in steps {
+        if pair.iter().any(|piece| piece.slides(step.squared_length)) {
+            slides.push(step.offset);
+        } else if pair.iter().any(|piece| piece.leaps(step.squared_length)) {
+            leaps.push(step.offset);
+        }
+    }
+    [slides, leaps]
 }
 
 /// The steps of all pieces that fit in a box with these sides, by rising offset.

@@ -28,6 +28,7 @@ mod setup;
 mod solutions;
 #[cfg(test)]
 mod tests;
+mod triples;
 
 use std::collections::BTreeSet;
 

@@ -10,7 +10,10 @@ use crate::Result;
 use crate::run::{Context, Forecast, Items, Plan};
 
 const SECONDS_PER_STEP: f64 = 3e-9;
-const BYTES_PER_CELL: f64 = 50.0;
+pub const BYTES_PER_CELL: f64 = 54.0;
+
+/// For each cell of one squad, the cells of another that clash with it. Other cells have 0.
+pub type Clashes = Vec<u32>;
 
 /// The plan for `setup`, if it has at most two pieces.
 pub fn plan(setup: &Arc<Setup>) -> Option<Plan> {
@@ -27,30 +30,32 @@ pub fn plan(setup: &Arc<Setup>) -> Option<Plan> {
         let squads: Vec<&Squad> = turns.iter().map(|&squad| &setup.squads[squad]).collect();
         let all: u64 = squads.iter().map(|squad| squad.cells().count() as u64).product();
         let &[first, second] = &squads[..] else { return Ok(vec![all.into()]) };
-        let peaceful = all - clashes(&setup, [first, second], context)?;
+        let clashes = clashes(&setup, [first, second], context)?;
+        let peaceful = all - clashes.into_iter().map(u64::from).sum::<u64>();
         Ok(vec![(peaceful / if first.piece == second.piece { 2 } else { 1 }).into()])
     }))
 }
 
-/// The ways to put one piece of each squad so that they clash, if only by sharing a cell.
-fn clashes(setup: &Setup, [first, second]: [&Squad; 2], context: &Context) -> Result<u64> {
+/// The clashes of `first` with `second`. Sharing a cell is one.
+pub fn clashes(setup: &Setup, [first, second]: [&Squad; 2], context: &Context) -> Result<Clashes> {
     let (layout, pair) = (&setup.layout, [first.piece, second.piece]);
-    let mut clashes = 0;
+    let (mut clashes, held) =
+        (vec![0; layout.len()], |cell: usize| u32::from(second.allowed[cell]));
     if setup.route == Route::Second {
         for cell in first.cells() {
             context.check_cancelled()?;
-            layout.clashes(cell, pair, |other| clashes += u64::from(second.allowed[other]));
+            layout.clashes(cell, pair, |other| clashes[cell] += held(other));
         }
         return Ok(clashes);
     }
-    let shared = first.cells().filter(|&cell| second.allowed[cell]).count() as u64;
-    for direction in layout.directions(|length| pair.iter().any(|piece| piece.slides(length))) {
+    for cell in first.cells() {
+        clashes[cell] = layout.leaps(cell, pair).chain([cell]).map(held).sum();
+    }
+    for direction in layout.shared_directions(pair) {
         context.check_cancelled()?;
         let (lines, mut on_line) = (layout.lines(direction), vec![0u32; layout.len()]);
         second.cells().for_each(|cell| on_line[lines[cell] as usize] += 1);
-        let in_line = first.cells().map(|cell| u64::from(on_line[lines[cell] as usize]));
-        clashes += in_line.sum::<u64>() - shared;
+        first.cells().for_each(|cell| clashes[cell] += on_line[lines[cell] as usize] - held(cell));
     }
-    let leaps = first.cells().flat_map(|cell| layout.leaps(cell, pair));
-    Ok(clashes + shared + leaps.filter(|&other| second.allowed[other]).count() as u64)
+    Ok(clashes)
 }

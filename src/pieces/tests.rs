@@ -10,7 +10,7 @@ use super::frontier::Frontier;
 use super::route::Route;
 use super::search::Search;
 use super::setup::Setup;
-use super::{Army, Piece, Pieces};
+use super::{Army, Piece, Pieces, triples};
 use crate::board::{Board, Cell};
 use crate::run::{Counts, InstructionSet, Question, Runner, Settings, Solution, Solvable};
 
@@ -111,7 +111,7 @@ fn runners() -> Vec<Runner> {
     InstructionSet::available().into_iter().enumerate().map(runner).collect()
 }
 
-/// The counts from the chosen method, and from the search and the sweep wherever they are quick.
+/// The counts from the chosen method, and from each general one wherever it is quick.
 fn agreed_counts(question: &Pieces, runner: &Runner) -> Counts {
     let plans = [question.plan(runner).unwrap(), question.second_plan(runner).unwrap()];
     let counts = runner.run_checked(&plans[0], &plans[1]).unwrap().counts;
@@ -121,6 +121,7 @@ fn agreed_counts(question: &Pieces, runner: &Runner) -> Counts {
         let plans = [
             Search::new(&setup).unwrap().map(Search::plan),
             Frontier::new(&setup).map(Frontier::plan),
+            triples::plan(&setup, 1),
         ];
         for plan in plans.iter().flatten().filter(|plan| plan.forecast.core_seconds < 0.01) {
             let found = runner.run(plan).unwrap().counts;

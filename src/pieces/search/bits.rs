@@ -31,6 +31,25 @@ pub fn remove(set: &mut [u64], cell: usize) {
     set[cell / 64] &= !(1 << (cell % 64));
 }
 
+/// Makes `set` the cells before `end`.
+pub fn fill_below(set: &mut [u64], end: usize) {
+    for (index, word) in set.iter_mut().enumerate() {
+        *word = !u64::MAX.unbounded_shl(end.saturating_sub(64 * index) as u32);
+    }
+}
+
+/// The cells of `set`, the last first.
+pub fn falling(set: &[u64]) -> impl Iterator<Item = usize> {
+    set.iter().enumerate().rev().flat_map(|(index, &word)| {
+        let mut word = word;
+        std::iter::from_fn(move || {
+            let bit = word.checked_ilog2()?;
+            word ^= 1 << bit;
+            Some(64 * index + bit as usize)
+        })
+    })
+}
+
 /// The cell that has `rank` others of the set before it.
 pub fn select(set: &[u64], mut rank: u64) -> Option<usize> {
     for (index, &word) in set.iter().enumerate() {

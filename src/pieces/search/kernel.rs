@@ -8,6 +8,8 @@
 //! vector instructions.
 #![allow(clippy::needless_range_loop)]
 
+use std::sync::Arc;
+
 use fearless_simd::{Simd, dispatch};
 
 use super::bits::{self, ANY_WORDS, BLOCK_WORDS, intersect};
@@ -23,13 +25,14 @@ struct Level {
     squad: usize,
     /// Whether the next piece is of the next squad.
     ends_squad: bool,
-    /// The cells that leave room for the rest of the squad.
-    roomy: Vec<u64>,
+    /// The cliques that must have a free cell, from this piece's cell on.
+    cliques: usize,
     /// The least free cells, in each of its sets, of a child that is worth expanding.
     needs: Vec<u64>,
 }
 
 pub struct Kernel {
+    setup: Arc<Setup>,
     words: usize,
     /// The squad of each piece.
     turns: Vec<usize>,
@@ -42,6 +45,7 @@ pub struct Kernel {
 /// One thread's batches and results.
 pub struct Workspace {
     batches: Vec<Vec<u64>>,
+    roomy: Vec<u64>,
     /// The weighted placements of each number of pieces. Pruning spares only the last entry, unless
     /// a polynomial is wanted.
     pub tally: Vec<u128>,
@@ -52,7 +56,8 @@ impl Workspace {
     pub fn new(kernel: &Kernel) -> Self {
         let batch = vec![0; BATCH_WORDS + kernel.tables.len() * kernel.words];
         let batches = vec![batch; kernel.levels.len()];
-        Self { batches, tally: vec![0; kernel.turns.len() + 1], visited: 0 }
+        let roomy = vec![0; kernel.levels.len() * kernel.words];
+        Self { batches, roomy, tally: vec![0; kernel.turns.len() + 1], visited: 0 }
     }
 }
 
@@ -62,7 +67,7 @@ impl Kernel {
         (4 * squads * (squads + 1)) as f64 * (cells * bits::words_for(cells)) as f64
     }
 
-    pub fn new(setup: &Setup) -> Self {
+    pub fn new(setup: &Arc<Setup>) -> Self {
         let (cells, squads) = (setup.layout.len(), &setup.squads);
         let (words, turns) = (bits::words_for(cells), setup.turns());
         let table = |squad: usize| {
@@ -82,15 +87,32 @@ impl Kernel {
                 true => 2,
                 false => turns[placed + 1..].iter().filter(|&&turn| turn == later).count() as u64,
             };
-            let wanted = if setup.is_polynomial { 2 } else { 1 + need(squad) as usize };
-            let mut roomy = vec![0; words];
-            (0..squads[squad].cover.end_of_room(wanted))
-                .for_each(|cell| bits::insert(&mut roomy, cell));
+            let cliques = if setup.is_polynomial { 2 } else { 1 + need(squad) as usize };
             let needs = (next..squads.len()).map(need).collect();
-            Level { squad, ends_squad: next != squad, roomy, needs }
+            Level { squad, ends_squad: next != squad, cliques, needs }
         };
         let levels = (0..turns.len().saturating_sub(1)).map(level).collect();
-        Self { words, levels, tables: (0..squads.len()).map(table).collect(), turns }
+        Self {
+            setup: setup.clone(),
+            words,
+            levels,
+            tables: (0..squads.len()).map(table).collect(),
+            turns,
+        }
+    }
+
+    /// For each level from `placed` on, a set of the cells that leave room for the rest of its
+    /// squad. The pieces so far may stand anywhere, so it goes by the cells that are still `free`.
+    fn find_room(&self, free: &[u64], placed: usize, roomy: &mut [u64]) {
+        let mut sets = roomy[placed * self.words..].chunks_exact_mut(self.words);
+        for levels in self.levels[placed..].chunk_by(|a, b| a.squad == b.squad) {
+            let squad = levels[0].squad;
+            let cells = bits::falling(&free[squad * self.words..][..self.words]);
+            let ends = self.setup.squads[squad].cover.ends_of_room(cells, levels[0].cliques);
+            for (level, set) in levels.iter().zip(&mut sets) {
+                bits::fill_below(set, ends.get(level.cliques - 1).copied().unwrap_or(0));
+            }
+        }
     }
 
     /// Tallies, `weight` times, the position with `placed` pieces and every way to go on from it.
@@ -99,17 +121,18 @@ impl Kernel {
         free: &[u64],
         placed: usize,
         weight: u64,
-        Workspace { batches, tally, visited }: &mut Workspace,
+        Workspace { batches, roomy, tally, visited }: &mut Workspace,
         context: &Context,
     ) -> Result<()> {
         tally[placed] += u128::from(weight);
         let Some(squad) = self.turns.get(placed) else { return Ok(()) };
+        self.find_room(free, placed, roomy);
         let free = &free[squad * self.words..];
         tally[placed + 1] += u128::from(weight * bits::count(&free[..self.words]));
         if placed == self.levels.len() {
             return Ok(());
         }
-        let mut run = Run { kernel: self, weight, tally, visited, context };
+        let mut run = Run { kernel: self, roomy, weight, tally, visited, context };
         dispatch!(context.runner().settings().instructions.level(), simd => match self.words {
             1 => run.descend::<_, 1>(simd, placed, free, batches),
             2 => run.descend::<_, 2>(simd, placed, free, batches),
@@ -122,6 +145,7 @@ impl Kernel {
 
 struct Run<'a> {
     kernel: &'a Kernel,
+    roomy: &'a [u64],
     weight: u64,
     tally: &'a mut [u128],
     visited: &'a mut u64,
@@ -144,7 +168,7 @@ impl Run<'_> {
         let [children, grandchildren] = simd.vectorize(
             #[inline(always)]
             || match (is_last, level.needs.len() == 1 && !level.ends_squad) {
-                (true, _) => Ok(self.finish::<WORDS>(level, parents)),
+                (true, _) => Ok(self.finish::<WORDS>(placed, parents)),
                 (false, true) => self.expand::<S, WORDS, true>(simd, placed, parents, batches),
                 (false, false) => self.expand::<S, WORDS, false>(simd, placed, parents, batches),
             },
@@ -156,8 +180,9 @@ impl Run<'_> {
 
     /// The numbers of children and grandchildren, when those are whole placements.
     #[inline(always)]
-    fn finish<const WORDS: usize>(&self, level: &Level, parents: &[u64]) -> [u64; 2] {
+    fn finish<const WORDS: usize>(&self, placed: usize, parents: &[u64]) -> [u64; 2] {
         let words = if WORDS == ANY_WORDS { self.kernel.words } else { WORDS };
+        let (level, roomy) = (&self.kernel.levels[placed], &self.roomy[placed * words..][..words]);
         let table = &self.kernel.tables[level.squad][..];
         let skipped = if level.ends_squad { words } else { 0 };
         let block = if WORDS == ANY_WORDS { BLOCK_WORDS } else { WORDS };
@@ -167,7 +192,7 @@ impl Run<'_> {
             for word in 0..words {
                 // A like piece can only go on a later cell.
                 let first = if level.ends_squad { 0 } else { word / block };
-                let mut cells = parent[word] & level.roomy[word];
+                let mut cells = parent[word] & roomy[word];
                 children += u64::from(cells.count_ones());
                 while cells != 0 {
                     let cell = 64 * word + cells.trailing_zeros() as usize;
@@ -198,7 +223,8 @@ impl Run<'_> {
         let kernel = self.kernel;
         let words = if WORDS == ANY_WORDS { kernel.words } else { WORDS };
         let level = &kernel.levels[placed];
-        let (table, roomy) = (&kernel.tables[level.squad][..], &level.roomy[..words]);
+        let (table, roomy) =
+            (&kernel.tables[level.squad][..], &self.roomy[placed * words..][..words]);
         let needs = &level.needs[..if IS_LAST_SQUAD { 1 } else { level.needs.len() }];
         let skipped = if !IS_LAST_SQUAD && level.ends_squad { words } else { 0 };
         let length = needs.len() * words;

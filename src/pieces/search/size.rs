@@ -92,7 +92,7 @@ fn streamed(tree: &Tree, random: &mut Xoshiro256PlusPlus) -> f64 {
                 deepest = deepest.max(squad.count - child.left[index]);
             }
             sample.append(&mut children);
-            sample.retain(|node| node.left.iter().sum::<usize>() > 1 && !tree.is_dead(node));
+            sample.retain(|node| node.left.iter().sum::<usize>() > 1 && !tree.is_short(node));
             weight *= (sample.len() as f64 / SAMPLE_SIZE as f64).max(1.0);
             while sample.len() > SAMPLE_SIZE {
                 sample.swap_remove(random.random_range(0..sample.len() as u32) as usize);

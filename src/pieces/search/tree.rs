@@ -5,13 +5,14 @@
 //! next orbit. A least pattern stays least without its last cell, so patterns are built a cell at
 //! a time (Read's orderly generation).
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::bits;
 use crate::Result;
 use crate::board::Graph;
 use crate::pieces::route::Route;
-use crate::pieces::setup::Setup;
+use crate::pieces::setup::{Setup, Squad};
 
 /// With no more cells than this, the kernel is quicker than finding the symmetries' savings.
 const FEW_CELLS: u64 = 24;
@@ -91,13 +92,24 @@ impl Tree {
         self.symmetries.len() as u64 / u64::from(node.group.count_ones())
     }
 
-    /// Whether `node` plainly leads to no placement.
-    pub fn is_dead(&self, node: &Node) -> bool {
+    /// Whether some squad has too few cells, or too few cliques after its first. The kernel sees
+    /// no more than this.
+    pub fn is_short(&self, node: &Node) -> bool {
         let is_short = |squad: usize| {
             let cells = bits::count(self.free(node, squad)) as usize;
             self.room(node, squad).min(cells) < node.left[squad]
         };
         !self.setup.is_polynomial && (0..self.setup.squads.len()).any(is_short)
+    }
+
+    /// Whether some squad has too few cliques with a free cell. An orbit's cells lie all over the
+    /// board, so they empty cliques that [`Self::is_short`] still counts.
+    pub fn is_dead(&self, node: &Node) -> bool {
+        let lacks_room = |(index, squad): (usize, &Squad)| {
+            let (cells, left) = (bits::falling(self.free(node, index)), node.left[index]);
+            squad.cover.ends_of_room(cells, left).len() < left
+        };
+        !self.setup.is_polynomial && self.setup.squads.iter().enumerate().any(lacks_room)
     }
 
     /// Whether `node` is for the kernel, which knows of no symmetry.
@@ -131,7 +143,7 @@ impl Tree {
         let cell = node.pending.pop().expect("an orbit has a cell");
         bits::remove(&mut node.free[squad * self.words..], cell as usize);
         node.pattern.push(cell);
-        let is_least = self.images(node).all(|(_, image)| image >= node.pattern);
+        let is_least = self.images(node).all(|(_, image)| image.is_ge());
         let with_piece = is_least.then(|| {
             let mut child = node.clone();
             self.place(&mut child.free, squad, cell as usize);
@@ -163,7 +175,7 @@ impl Tree {
         let free = &free[squad * self.words..];
         pending.retain(|&cell| left[squad] > 0 && bits::contains(free, cell as usize));
         if node.pending.is_empty() && !node.pattern.is_empty() {
-            let fixing = self.images(node).filter(|(_, image)| *image == node.pattern);
+            let fixing = self.images(node).filter(|(_, image)| image.is_eq());
             node.group = fixing.map(|(index, _)| 1 << index).sum();
             node.pattern.clear();
         }
@@ -174,13 +186,15 @@ impl Tree {
         self.symmetries.iter().enumerate().filter(move |(index, _)| group >> index & 1 == 1)
     }
 
-    /// Each symmetry of the node's group, by its index, and what it makes of the current pattern.
-    fn images(&self, node: &Node) -> impl Iterator<Item = (usize, Vec<u32>)> {
-        self.group(node).map(|(index, symmetry)| {
-            let mut image: Vec<u32> =
-                node.pattern.iter().map(|&cell| symmetry[cell as usize]).collect();
+    /// Each symmetry of the node's group, by its index, and how its image of the current pattern
+    /// compares with that.
+    fn images(&self, node: &Node) -> impl Iterator<Item = (usize, Ordering)> {
+        let mut image = Vec::with_capacity(node.pattern.len());
+        self.group(node).map(move |(index, symmetry)| {
+            image.clear();
+            image.extend(node.pattern.iter().map(|&cell| symmetry[cell as usize]));
             image.sort_unstable();
-            (index, image)
+            (index, image.cmp(&node.pattern))
         })
     }
 }
