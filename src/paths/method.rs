@@ -14,8 +14,14 @@ use crate::{Error, Result};
 
 /// A plan this short is not worth the time it takes to forecast another.
 const INSTANT_SECONDS: f64 = 0.02;
+/// The same on a board with holes, where the frontier may be a hundred times faster.
+const INSTANT_SECONDS_WITH_HOLES: f64 = 0.003;
 /// Likewise, for each cell of a long board.
 const INSTANT_SECONDS_PER_CELL: f64 = 20e-6;
+/// The forecast of a short search can be several times too low, so it must beat a DP that takes
+/// under this long by this factor.
+const SHORT_SECONDS: f64 = 0.5;
+const SHORT_SEARCH_MARGIN: f64 = 8.0;
 /// When no DP fits, a search that takes longer than this is refused.
 const DAY_SECONDS: f64 = 86_400.0;
 
@@ -112,7 +118,10 @@ impl Task {
             _ => f64::INFINITY,
         };
         let cells = self.board().map_or(0.0, |board| board.open_count() as f64);
-        let instant = INSTANT_SECONDS + cells * INSTANT_SECONDS_PER_CELL;
+        // A shard's method is part of its format, so shards do without the finer rules.
+        let has_holes = shard.is_none() && self.board().is_some_and(|board| !board.is_full());
+        let instant = cells * INSTANT_SECONDS_PER_CELL
+            + if has_holes { INSTANT_SECONDS_WITH_HOLES } else { INSTANT_SECONDS };
         let Some(Ok(graph)) = (to_beat > instant).then(|| self.graph()) else { return best };
 
         let day = DAY_SECONDS * shard.map_or(runner.threads(), |shard| shard.count()) as f64;
@@ -126,7 +135,9 @@ impl Task {
                 Some(_) => Ok(plan),
                 None => runner.require_memory(plan.method, plan.least_bytes).map(|()| plan),
             };
-            let plan = self.plan_on_graph(method, &graph, tally, variant, to_beat.min(limit));
+            let is_doubted = method == Method::Dfs && shard.is_none() && to_beat < SHORT_SECONDS;
+            let limit = if is_doubted { to_beat / SHORT_SEARCH_MARGIN } else { to_beat.min(limit) };
+            let plan = self.plan_on_graph(method, &graph, tally, variant, limit);
             match plan.transpose().map(|plan| plan.and_then(fitting)) {
                 Some(Ok(plan)) => (to_beat, best) = (plan.forecast.core_seconds, Ok(plan)),
                 // The refusal to give is that of the first method that applies.
