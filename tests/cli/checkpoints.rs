@@ -50,7 +50,7 @@ fn stored(name: &str) -> TempDir {
 }
 
 /// The folders under `tests/stored/v1`, and the commands that left them.
-const STORED: [(&str, &str); 8] = [
+const STORED: [(&str, &str); 9] = [
     ("search", "paths 7 --method dfs"),
     ("queens", "queens 14"),
     ("residues", "paths 12 --shard 0/1"),
@@ -59,6 +59,7 @@ const STORED: [(&str, &str); 8] = [
     ("sweep-residue", "paths 4x40 --start 0,0 --end 0,39 --mod 1000000007"),
     ("by-start", "paths 6 --by-start"),
     ("frontier", "cycles 4x9 --wrap torus --method frontier"),
+    ("pieces", "pieces 3x600 K=4 R=1"),
 ];
 
 #[test]

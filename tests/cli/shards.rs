@@ -41,6 +41,8 @@ fn any_number_of_shards_merge_to_the_whole() {
         "queens 11 --unique",
         "queens 9 --colors 2 --mod 1000",
         "rooks 5",
+        "pieces 9 Q=4 N=3",
+        "pieces 70 Q=2 K=1",
     ] {
         let whole = run(line, &[]);
         for count in [1, 2, 7] {
@@ -111,6 +113,8 @@ fn stored_shards_still_merge() {
         ("queens", "queens 14", "365596"),
         ("queens-unique", "queens 12 --unique", "1787"),
         ("two-colours", "queens 11 --colors 2", "2732488"),
+        ("pieces", "pieces 8 K=3 Q=2 R=1 B=2 N=3", "125620768"),
+        ("pieces-triples", "pieces 100 Q=2 N=1", "451212443208"),
     ] {
         let first = fs::read_to_string(format!("{stored}/{name}.json")).unwrap();
         assert_eq!(merge(&[first, shard(line, 1, 2)]).text(), expected);
