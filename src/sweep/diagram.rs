@@ -42,7 +42,7 @@ struct Kept {
 }
 
 /// A state's shape, its detail, and the bytes of its count.
-type Entry<'a, S> = (<S as Step>::Shape, <S as Step>::Detail, &'a [u8]);
+type Entry<'a, Shape, Detail> = (Shape, Detail, &'a [u8]);
 
 /// Every state of a sweep whose moves have weight 1, and leave a shape in its [group](Step::group).
 pub struct Diagram<S: Step> {
@@ -120,7 +120,7 @@ impl<S: Step> Diagram<S> {
         hops
     }
 
-    fn finals(&self) -> impl Iterator<Item = Entry<'_, S>> {
+    fn finals(&self) -> impl Iterator<Item = Entry<'_, S::Shape, S::Detail>> {
         let records = self.layers[self.steps.len()].iter().flat_map(|kept| kept.page.records());
         records.flat_map(|record| {
             let (shape, size) = (record.shape, record.sizes.count);
@@ -147,11 +147,11 @@ impl<S: Step> Diagram<S> {
     }
 }
 
-/// Empties `choices` but for the one whose ways hold `rank`, which becomes a rank among those.
+/// Empties `choices`, and returns the one whose ways hold `rank`, which becomes a rank among those.
 fn pick<'a, Shape: Bits, Detail: Bits, How>(
-    choices: &mut Vec<((Shape, Detail, &'a [u8]), How)>,
+    choices: &mut Vec<(Entry<'a, Shape, Detail>, How)>,
     rank: &mut BigUint,
-) -> ((Shape, Detail, &'a [u8]), How) {
+) -> (Entry<'a, Shape, Detail>, How) {
     // The order of a layer's states depends on the threads, and that of one state's moves does not.
     choices.sort_by_key(|&((shape, detail, _), _)| (shape, detail));
     let last = choices.pop().expect("a state with ways has a source");

@@ -14,6 +14,7 @@ use std::sync::{Arc, OnceLock};
 use num_bigint::BigUint;
 
 use self::kernel::{Kernel, Workspace};
+use self::size::{NODES_PER_ITEM, Part};
 use self::tree::{Node, Tree};
 use super::setup::Setup;
 use crate::Result;
@@ -35,8 +36,8 @@ pub struct Search {
     tree: Tree,
     items: usize,
     pub forecast: Forecast,
-    /// The kernel, and nodes that make up the tree. A plan that is not run never makes them.
-    prepared: OnceLock<(Kernel, Vec<Node>)>,
+    /// The kernel, and parts that make up the tree. A plan that is not run never makes them.
+    prepared: OnceLock<(Kernel, Vec<Part>)>,
 }
 
 impl Search {
@@ -54,7 +55,8 @@ impl Search {
         let items = tiers[0].max(tiers[1]);
         let node_bytes = (300 + 8 * tree.words * setup.squads.len()) as f64;
         let forecast = Forecast {
-            bytes: table_bytes + node_bytes * (4 * items + setup.layout.len()) as f64,
+            bytes: table_bytes
+                + node_bytes * (NODES_PER_ITEM * items + 2 * setup.layout.len()) as f64,
             core_seconds: seconds + SECONDS_PER_TABLE_BYTE * table_bytes,
         };
         Ok(Some(Self { tree, items, forecast, prepared: OnceLock::new() }))
@@ -66,7 +68,7 @@ impl Search {
         })
     }
 
-    fn prepared(&self) -> &(Kernel, Vec<Node>) {
+    fn prepared(&self) -> &(Kernel, Vec<Part>) {
         self.prepared
             .get_or_init(|| (Kernel::new(&self.tree.setup), size::parts(&self.tree, self.items)))
     }
@@ -74,8 +76,9 @@ impl Search {
     fn count(&self, item: usize, context: &Context) -> Result<Counts> {
         let (kernel, parts) = self.prepared();
         let mut workspace = Workspace::new(kernel);
-        let own = parts.iter().skip(item).step_by(self.items).cloned().collect();
-        self.tally(own, &mut workspace, context)?;
+        for part in parts.iter().skip(item).step_by(self.items) {
+            self.tally(part, &mut workspace, context)?;
+        }
         context.visited(workspace.visited);
         let tally = workspace.tally;
         let wanted = match self.tree.setup.is_polynomial {
@@ -85,14 +88,16 @@ impl Search {
         Ok(wanted.iter().map(|&count| BigUint::from(count)).collect())
     }
 
-    /// Adds the placements under all of `nodes` to the workspace's tally.
-    fn tally(
-        &self,
-        mut nodes: Vec<Node>,
-        workspace: &mut Workspace,
-        context: &Context,
-    ) -> Result<()> {
-        let (tree, (kernel, _)) = (&self.tree, self.prepared());
+    /// Adds the placements of `part` to the workspace's tally.
+    fn tally(&self, part: &Part, workspace: &mut Workspace, context: &Context) -> Result<()> {
+        let mut node = part.node.clone();
+        let Some(splits) = part.splits else { return self.tally_under(node, workspace, context) };
+        let mut children = (0..splits).filter_map(|_| self.tree.split(&mut node));
+        children.try_for_each(|child| self.tally_under(child, workspace, context))
+    }
+
+    fn tally_under(&self, node: Node, workspace: &mut Workspace, context: &Context) -> Result<()> {
+        let (tree, (kernel, _), mut nodes) = (&self.tree, self.prepared(), vec![node]);
         while let Some(mut node) = nodes.pop() {
             context.check_cancelled()?;
             if tree.is_dead(&node) {

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::Search;
 use super::kernel::Workspace;
+use super::size::Part;
 use super::tree::Node;
 use crate::Result;
 use crate::run::sampling::{random_indices, random_ranks, round_seed};
@@ -36,7 +37,7 @@ impl Search {
         let in_part = |index: usize| {
             let before = |rank| tickets.partition_point(|ticket| ticket.0 < rank);
             let own = &tickets[before(firsts[index])..before(firsts[index + 1])];
-            self.find(parts[index].clone(), firsts[index], own, context)
+            self.find(parts[index].node.clone(), firsts[index], own, context)
         };
         let found = (0..parts.len()).into_par_iter().map(in_part).collect::<Result<Vec<_>>>()?;
         let symmetries =
@@ -65,10 +66,11 @@ impl Search {
             if tickets.is_empty() || node.left == [0; 5] {
                 found.extend(tickets.iter().map(|&(_, index)| (index, node.cells.clone())));
             } else if let Some(with_piece) = self.tree.split(&mut node) {
+                let with_piece = Part { node: with_piece, splits: None };
                 let end = first + self.placements(&with_piece, &mut workspace, context)?;
                 let (within, beyond) =
                     tickets.split_at(tickets.partition_point(|ticket| ticket.0 < end));
-                branches.extend([(node, end, beyond), (with_piece, first, within)]);
+                branches.extend([(node, end, beyond), (with_piece.node, first, within)]);
             } else {
                 branches.push((node, first, tickets));
             }
@@ -78,12 +80,12 @@ impl Search {
 
     fn placements(
         &self,
-        node: &Node,
+        part: &Part,
         workspace: &mut Workspace,
         context: &Context,
     ) -> Result<u128> {
         workspace.tally.fill(0);
-        self.tally(vec![node.clone()], workspace, context)?;
+        self.tally(part, workspace, context)?;
         Ok(workspace.tally[self.tree.setup.total()])
     }
 }

@@ -22,6 +22,17 @@ const UNAFFORDABLE: f64 = 1e18;
 const HOPELESS: f64 = 1e120;
 /// An item holds about this many parts, which evens out the errors in their sizes.
 const PARTS_PER_ITEM: f64 = 2.0;
+/// Small children of a large node are kept in runs, of which this many make the largest part.
+const RUNS_PER_PART: f64 = 4.0;
+/// About the most parts and runs that there are for each item.
+pub const NODES_PER_ITEM: usize = 16;
+
+/// Some of the tree.
+pub struct Part {
+    pub node: Node,
+    /// The part is what this many splits of the node make, or else all under the node.
+    pub splits: Option<usize>,
+}
 
 /// The nodes that the kernel visits under `node`. `choices` tells the free cells of a squad as each
 /// piece is placed, in any order.
@@ -111,10 +122,10 @@ fn streamed(tree: &Tree, random: &mut Xoshiro256PlusPlus) -> f64 {
     nodes.min(HOPELESS)
 }
 
-/// Nodes that make up the whole tree, the largest first, to be dealt in turn to `items` items.
-pub fn parts(tree: &Tree, items: usize) -> Vec<Node> {
+/// Parts that make up the whole tree, the largest first, to be dealt in turn to `items` items.
+pub fn parts(tree: &Tree, items: usize) -> Vec<Part> {
     if items == 1 {
-        return vec![tree.root()];
+        return vec![Part { node: tree.root(), splits: None }];
     }
     let (root, survival) = (tree.root(), survival(tree));
     // As if every piece denied the same share of the cells, at random.
@@ -130,6 +141,7 @@ pub fn parts(tree: &Tree, items: usize) -> Vec<Node> {
         });
         nodes / tree.symmetries.len() as f64 * tree.weight(node) as f64
     };
+    let sized = |node: Node| (!tree.is_dead(&node)).then(|| (size(&node), node));
     // Positive floats are in the order of their bits.
     let mut total = size(&root);
     let (mut heap, mut nodes) = (BinaryHeap::from([(total.to_bits(), 0)]), vec![Some(root)]);
@@ -137,21 +149,36 @@ pub fn parts(tree: &Tree, items: usize) -> Vec<Node> {
     while let Some((bits, index)) = heap.pop() {
         let (mut node, own) =
             (nodes[index].take().expect("it is popped once"), f64::from_bits(bits));
-        if tree.is_leaf(&node) || own * PARTS_PER_ITEM * items as f64 <= total {
-            parts.push(node);
+        let largest = total / (PARTS_PER_ITEM * items as f64);
+        if tree.is_leaf(&node) || own <= largest {
+            parts.push((own, Part { node, splits: None }));
             continue;
         }
         total -= own;
-        for child in [tree.split(&mut node), Some(node)].into_iter().flatten() {
-            if !tree.is_dead(&child) {
-                let size = size(&child);
-                total += size;
-                heap.push((size.to_bits(), nodes.len()));
-                nodes.push(Some(child));
+        let start = node.clone();
+        let mut with_piece = tree.split(&mut node).and_then(sized);
+        if let Some((size, _)) =
+            with_piece.take_if(|(size, _)| 2.0 * *size * RUNS_PER_PART <= largest)
+        {
+            let mut splits = 1;
+            while (splits + 1) as f64 * size * RUNS_PER_PART <= largest
+                && !tree.is_leaf(&node)
+                && !tree.is_short(&node)
+            {
+                tree.skip(&mut node);
+                splits += 1;
             }
+            total += splits as f64 * size;
+            parts.push((splits as f64 * size, Part { node: start, splits: Some(splits) }));
+        }
+        for (size, child) in [with_piece, sized(node)].into_iter().flatten() {
+            total += size;
+            heap.push((size.to_bits(), nodes.len()));
+            nodes.push(Some(child));
         }
     }
-    parts
+    parts.sort_by(|a, b| b.0.total_cmp(&a.0));
+    parts.into_iter().map(|(_, part)| part).collect()
 }
 
 /// The share of the cells that a typical piece leaves free.
@@ -163,4 +190,25 @@ fn survival(tree: &Tree) -> f64 {
         pairs += (setup.squads.len() - squad) * cells;
     }
     1.0 - f64::from(denied) / pairs as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::board::Board;
+    use crate::pieces::route::Route;
+    use crate::pieces::setup::Setup;
+    use crate::pieces::{Army, Pieces};
+
+    /// The memory forecast counts on this. A wide board has far more small nodes.
+    #[test]
+    fn parts_are_few() {
+        let (question, items) =
+            (Pieces::new(Board::rectangle(30, 30), Army::of(4, Piece::Knight)), 200);
+        let setup = Setup::new(&question, Route::First).unwrap().unwrap();
+        let parts = parts(&Tree::new(Arc::new(setup)).unwrap(), items).len();
+        assert!((items..NODES_PER_ITEM * items).contains(&parts), "{parts}");
+    }
 }

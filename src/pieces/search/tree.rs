@@ -136,12 +136,7 @@ impl Tree {
     /// Leaves the next cell of `node` empty. Returns the node with a piece there, unless a
     /// symmetry covers that. The squad whose turn it is must have a free cell.
     pub fn split(&self, node: &mut Node) -> Option<Node> {
-        let squad = node.squad().expect("a piece is left to place");
-        if node.pending.is_empty() {
-            node.pending = self.next_orbit(node, squad);
-        }
-        let cell = node.pending.pop().expect("an orbit has a cell");
-        bits::remove(&mut node.free[squad * self.words..], cell as usize);
+        let (squad, cell) = self.take_cell(node);
         node.pattern.push(cell);
         let is_least = self.images(node).all(|(_, image)| image.is_ge());
         let with_piece = is_least.then(|| {
@@ -155,6 +150,23 @@ impl Tree {
         node.pattern.pop();
         self.settle(node, squad);
         with_piece
+    }
+
+    /// Does to `node` what [`Self::split`] does, and makes no other node.
+    pub fn skip(&self, node: &mut Node) {
+        let (squad, _) = self.take_cell(node);
+        self.settle(node, squad);
+    }
+
+    /// The squad whose turn it is, and the cell to decide next, which is no longer free.
+    fn take_cell(&self, node: &mut Node) -> (usize, u32) {
+        let squad = node.squad().expect("a piece is left to place");
+        if node.pending.is_empty() {
+            node.pending = self.next_orbit(node, squad);
+        }
+        let cell = node.pending.pop().expect("an orbit has a cell");
+        bits::remove(&mut node.free[squad * self.words..], cell as usize);
+        (squad, cell)
     }
 
     /// The orbit of the first free cell, or on the second route of the middle one.
