@@ -1,6 +1,6 @@
 //! Rebuilds counts from their residues.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 
 /// How many leading zero bits a rebuilt count needs before it is believed. Too few moduli give a
 /// value that is as good as uniform below their product, so it passes once in 2^40 times.
@@ -33,6 +33,16 @@ impl Residues {
         }
         self.product *= modulus;
         true
+    }
+
+    /// The integers nearest to zero that have these residues.
+    pub fn nearest_zero(&self) -> Vec<BigInt> {
+        let (product, half) =
+            (BigInt::from(self.product.clone()), BigInt::from(&self.product / 2u8));
+        self.values
+            .iter()
+            .map(|value| (BigInt::from(value.clone()) + &half) % &product - &half)
+            .collect()
     }
 
     /// The counts, once further moduli have confirmed every one by [`SPARE_BITS`]. If they are

@@ -1,7 +1,9 @@
-//! Residues, their moduli, and the Chinese remainder theorem.
+//! Residues, their moduli, the Chinese remainder theorem, and linear recurrences.
 
 mod crt;
 mod primes;
+mod recurrence;
 
 pub use crt::{Residues, SPARE_BITS};
 pub use primes::primes_below;
+pub use recurrence::Recurrence;

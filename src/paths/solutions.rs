@@ -2,6 +2,7 @@
 
 use num_bigint::BigUint;
 use num_integer::Integer;
+use rayon::prelude::*;
 
 use super::dfs::{Listing, with_shape};
 use super::frontier;
@@ -152,10 +153,10 @@ impl<S: Space> Request<'_, S> {
                 let diagram =
                     runner.install(|context| frontier::Solutions::new(&problem, context))?;
                 let (ranks, reversals) = ranks_among(diagram.total());
-                (
-                    ranks.iter().map(|rank| from_edges(vertices, diagram.edges(rank))).collect(),
-                    reversals,
-                )
+                let route = |rank| {
+                    runner.check_cancelled().map(|()| from_edges(vertices, diagram.edges(rank)))
+                };
+                (runner.install(|_| ranks.par_iter().map(route).collect::<Result<_>>())?, reversals)
             }
         };
         let (ends, places) = (self.vertex_ends(), self.board.places());

@@ -8,11 +8,12 @@ use super::course::MAX_WIDTH;
 use super::engine::{Engine, Goal, Sweep};
 use super::gpu;
 use super::growth::{answer_bits, rough_states};
+use super::leap::Leap;
 use super::route::{Meeting, Route};
 use super::unrank::unrank;
 use crate::board::{Board, Cell, Symmetry};
 use crate::number::{SPARE_BITS, primes_below};
-use crate::paths::problem::Problem;
+use crate::paths::problem::{Problem, Tally};
 use crate::run::{Bytes, Context, Device, Forecast, Items, Plan, Runner};
 use crate::{Error, Result};
 
@@ -93,6 +94,13 @@ impl Transfer {
         let useful_shards = if direct.is_empty() { self.shares() } else { 1 };
         // A half turn has only one route, so its variant differs by using residues.
         let needs_residues = is_shard || (self.variant && self.goal == Goal::HalfTurn);
+        let may_leap = direct.is_empty()
+            && !is_shard
+            && !self.variant
+            && runner.settings().device == Device::Cpu;
+        if let Some(plan) = may_leap.then(|| self.leap()).flatten() {
+            return Ok(plan);
+        }
         let exact = (!needs_residues).then(|| self.exact());
         let rebuilt = [Engine::Residue32, Engine::Residue16].into_iter().filter(|_| rebuilds);
         let counters = direct
@@ -143,6 +151,15 @@ impl Transfer {
         let cells = solutions.iter_mut().flatten().flatten();
         cells.for_each(|cell| *cell = self.route.turn.inverse().cell(&course.problem.board, *cell));
         Ok(solutions)
+    }
+
+    fn leap(&self) -> Option<Plan> {
+        (self.goal == Goal::Count(Tally::Total) && self.edges <= SMALL_TILE_EDGES).then_some(())?;
+        let (route, leap) = (self.route.clone(), Leap::best(&self.route.down)?);
+        let forecast = leap.forecast(&route.down);
+        Some(Plan::new(NAME, Items::Sweep, forecast, move |_, context| {
+            Ok(vec![leap.total(&route, context)?])
+        }))
     }
 
     fn exact(&self) -> Counters {

@@ -24,6 +24,7 @@ mod gpu;
 mod growth;
 mod half_turn;
 mod layout;
+mod leap;
 mod links;
 mod meet;
 mod rewind;

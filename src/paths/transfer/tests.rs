@@ -11,6 +11,7 @@ use super::course::Course;
 use super::cpu::{CpuSweeper, Exact, Program};
 use super::engine::{Engine, Goal, Sweep};
 use super::growth::answer_bits;
+use super::leap::Leap;
 use super::route::{Meeting, Route};
 use super::steps::{Layouts, Passage};
 use super::total::total;
@@ -90,6 +91,25 @@ proptest! {
             });
             prop_assert_eq!(vec![count?], counted(Method::Transfer, &problem, Tally::Total, runner));
         }
+    }
+
+    #[test]
+    fn a_leap_lands_where_the_sweep_does(short in problems(2..=5), added in 8..200usize, cut in 0..5usize) {
+        let (cut, cols) = (cut % short.board.rows(), short.board.cols());
+        let is_open = |Cell { row, col }| match row {
+            _ if row < cut => short.board.is_open(Cell::new(row, col)),
+            _ => row < cut + added || short.board.is_open(Cell::new(row - added, col)),
+        };
+        let moved = |&Cell { row, col }: &Cell| Cell::new(if row < cut { row } else { row + added }, col);
+        let board = Board::from_fn(short.board.rows() + added, cols, is_open);
+        let problem = Problem::new(board, short.fixed.iter().map(moved).collect(), if short.is_cycle() { 0 } else { 2 });
+        prop_assume!(problem.is_some());
+        let (problem, runner) = (problem.unwrap(), &runners()[0]);
+        let route = Route::new(&problem, Symmetry::IDENTITY, (cols - 1) / 2);
+        let leap = Leap::longest(&route.down);
+        prop_assume!(leap.is_some());
+        let count = runner.install(|context| leap.unwrap().total(&route, context))?;
+        prop_assert_eq!(vec![count], counted(Method::Frontier, &problem, Tally::Total, runner));
     }
 
     #[test]

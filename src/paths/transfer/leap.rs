@@ -1,0 +1,119 @@
+//! Leaps over the plain middle of a long, narrow board.
+//!
+//! A sweep's counters grow with its length, so its time grows with the square. Where rows repeat,
+//! two of them act as one matrix, and the counts of ever longer boards obey a linear recurrence
+//! no longer than the number of states. A few thousand rows find it and prove it.
+
+use std::ops::Range;
+
+use num_bigint::{BigInt, BigUint};
+
+use super::course::Course;
+use super::cpu::{CpuSweeper, Exact};
+use super::engine::Engine;
+use super::growth::{LIKELY_LOSS, row_bits};
+use super::route::Route;
+use super::steps::Layouts;
+use super::sweeper::Sweeper;
+use crate::Result;
+use crate::board::Cell;
+use crate::number::Recurrence;
+use crate::run::{Context, Forecast};
+
+/// With more states, the rows that prove the recurrence take long enough to need saving.
+const MAX_STATES: usize = 2500;
+/// A leap pays when the stretch has this many rows for each state, and this many in any case.
+const ROWS_PER_STATE: usize = 6;
+const FEWEST_ROWS: usize = 500;
+/// The other rows are swept as usual, and unsaved, so they must be few.
+const MOST_OTHER_ROWS: usize = 1000;
+const SECONDS_PER_STATE_AND_WORD: f64 = 20e-9;
+/// Multiplying numbers of w words takes this times w to the power of 1.5.
+const SECONDS_TO_MULTIPLY: f64 = 8e-9;
+/// The recurrence is about this much shorter than its bound.
+const STATES_PER_ORDER: f64 = 12.0;
+
+/// A stretch of rows that are all alike.
+#[derive(Debug, Clone)]
+pub struct Leap {
+    /// An even number of rows.
+    rows: Range<usize>,
+    /// The states of the cut above them.
+    states: usize,
+}
+
+impl Leap {
+    /// The leap that beats sweeping all of `course`, if there is one.
+    pub fn best(course: &Course) -> Option<Self> {
+        (course.rows() > FEWEST_ROWS).then_some(())?;
+        Self::longest(course).filter(|Self { rows, states }| {
+            *states <= MAX_STATES
+                && rows.len() >= FEWEST_ROWS.max(ROWS_PER_STATE * states)
+                && course.rows() - rows.len() <= MOST_OTHER_ROWS
+        })
+    }
+
+    /// The stretch around the middle row in which each cell is as the one two rows down.
+    pub fn longest(course: &Course) -> Option<Self> {
+        let spot = |row, col| course.spot(Cell::new(row, col), None);
+        let repeats =
+            |row: &usize| (0..course.cols()).all(|col| spot(*row, col) == spot(row + 2, col));
+        let middle = course.rows() / 2;
+        // One more row at the top, as a cut depends on the row above it.
+        let first = 1 + (0..=middle).rev().take_while(repeats).last()?;
+        let end = (middle..course.rows()).take_while(repeats).last()? + 1;
+        let rows = first..first + end.saturating_sub(first) / 2 * 2;
+        let cut = course.cut_below(first);
+        // A fixed end, or a hole in every other row, could leave the colours out of balance.
+        (cut == course.cut_below(first + 2) && cut == course.cut_below(rows.end)).then_some(())?;
+        Some(Self { rows, states: Layouts::new(1).of(&cut).states() as usize })
+    }
+
+    pub fn forecast(&self, course: &Course) -> Forecast {
+        let states = self.states as f64;
+        let row_words = row_bits(&course.problem, self.rows.start, LIKELY_LOSS).max(0.1) / 64.0;
+        let (swept, order) = (
+            2.2 * states + (course.rows() - self.rows.len()) as f64,
+            2.0 + states / STATES_PER_ORDER,
+        );
+        let words = row_words * course.rows() as f64;
+        let sweeping = swept * states * (1.0 + swept * row_words) * SECONDS_PER_STATE_AND_WORD;
+        let powering = order * (order + 3.0) * (words / 4.0).powf(1.5) * SECONDS_TO_MULTIPLY;
+        Forecast {
+            bytes: 8.0 * (2.0 * order * words + 8.0 * states * swept * row_words),
+            core_seconds: sweeping + powering,
+        }
+    }
+
+    /// The number of solutions.
+    pub fn total(&self, route: &Route, context: &Context) -> Result<BigUint> {
+        let (down, up) = (&route.down, route.up());
+        let mut sweeper = CpuSweeper::<_, { Engine::ExactSmallTiles.tile_side() }>::new(
+            Exact::new(down.growth_bits()),
+            context,
+        );
+        let mut sweep = |course, rows| {
+            let start = sweeper.start(course)?;
+            (0..rows).try_fold(start, |layer, row| sweeper.cross(course, layer, row, None))
+        };
+        let (mut upper, lower) =
+            (sweep(down, self.rows.start)?, sweep(up, down.rows() - self.rows.end)?);
+        // Term k counts the board with 2k rows in place of the stretch.
+        let mut terms = Vec::<BigInt>::new();
+        let recurrence = loop {
+            let needed = match Recurrence::of(&terms, self.states) {
+                Ok(recurrence) => break recurrence,
+                Err(needed) => needed,
+            };
+            while terms.len() < needed {
+                terms.push(sweeper.meet(down, [&upper, &lower])?.into());
+                for row in self.rows.start..self.rows.start + 2 {
+                    upper = sweeper.cross(down, upper, row, None)?;
+                }
+                context.progress((terms.len() as f64 / (2.0 * self.states as f64)).min(0.5));
+            }
+        };
+        let count = recurrence.term(&terms, self.rows.len() / 2, || context.check_cancelled())?;
+        Ok(count.to_biguint().expect("every term is a count"))
+    }
+}
