@@ -92,17 +92,13 @@ impl Card {
         if needed > budget || bytes as f64 > self.specs.largest_buffer {
             return Err(self.out_of_memory(needed, budget));
         }
-        let (buffer, live) = self.call(|driver| {
+        self.call(|driver| {
             if taken as f64 + bytes as f64 > budget
                 || taken - live > IDLE_PER_LIVE * (live + bytes as u64) + (1 << 30)
             {
                 driver.release()?;
             }
-            Ok((driver.allocate(bytes, words)?, driver.usage()?.0))
-        })?;
-        if live < bytes as u64 {
-            return Err(self.failure(&format!("it could not find {}", Bytes(bytes as f64))));
-        }
-        Ok(buffer)
+            driver.allocate(bytes, words)
+        })
     }
 }

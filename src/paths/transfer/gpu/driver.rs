@@ -47,10 +47,11 @@ impl<R: Runtime> Driver for ComputeClient<R> {
             None => self.empty(bytes),
         };
         if bytes <= SHARED_BUFFER_BYTES {
-            Ok(make(words))
-        } else {
-            self.memory_persistent_allocation(words, make)
+            return Ok(make(words));
         }
+        let buffer = self.memory_persistent_allocation(words, make)?;
+        // A handle is given out even if there is no memory behind it.
+        self.get_resource(buffer.clone()).map(|_| buffer)
     }
 
     fn usage(&self) -> Result<(u64, u64), ServerError> {

@@ -85,3 +85,10 @@ fn a_sweep_stops_at_the_budget() {
     let result = on_card(&sweep, 7, |allowance| allowance.budget = 1e5);
     assert!(matches!(result, Err(Error::TooLarge(_))), "{result:?}");
 }
+
+#[test]
+fn a_failed_allocation_is_an_error() {
+    let card = Card::open(Device::Vulkan).unwrap();
+    let result = card.call(|driver| driver.allocate(1 << 50, None));
+    assert!(matches!(result, Err(Error::Failed(_))), "{result:?}");
+}
