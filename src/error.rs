@@ -31,6 +31,13 @@ pub enum Error {
 }
 
 impl Error {
+    /// What a refusal says is needed, and the advice that follows its first semicolon.
+    pub(crate) fn need_and_advice(&self) -> [String; 2] {
+        let message = self.to_string();
+        let (need, advice) = message.split_once("; ").unwrap_or((&message, ""));
+        [need.into(), advice.into()]
+    }
+
     /// The same message, with `subject` named first.
     #[must_use]
     pub fn about(self, subject: &str) -> Self {

@@ -56,14 +56,14 @@ impl Job {
     pub fn plans(&self, runner: &Runner) -> Result<Plans> {
         match self.question.plan(runner) {
             // The check may need more than the count, and then its figure is the one to pass.
-            Err(Error::TooLarge(why)) if self.request.double_check => {
-                Err(Error::TooLarge(match self.question.second_plan(runner) {
-                    Err(Error::TooLarge(more)) if more != why => {
-                        let need = why.split("; ").next().unwrap_or_default();
-                        format!("{need}; for the double check, {more}")
+            Err(first @ Error::TooLarge(_)) if self.request.double_check => {
+                Err(match self.question.second_plan(runner) {
+                    Err(second @ Error::TooLarge(_)) if second != first => {
+                        let [need, _] = first.need_and_advice();
+                        Error::TooLarge(format!("{need}; for the double check, {second}"))
                     }
-                    _ => why,
-                }))
+                    _ => first,
+                })
             }
             first => self.with_check(first?, runner),
         }

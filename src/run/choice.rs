@@ -127,9 +127,8 @@ impl<'a, T> Chooser<'a, T> {
             && is_free
             && runner.settings().shard.is_none()
         {
-            // What follows a semicolon is advice, which no longer applies.
-            let other = too_large.map(|refusal| refusal.to_string()).unwrap_or_default();
-            let other: String = other.split_inclusive("; ").take(1).collect();
+            let other = too_large.map(|refusal| format!("{}; ", refusal.need_and_advice()[0]));
+            let other = other.unwrap_or_default();
             return Err(Error::TooLarge(format!(
                 "{other}{method} would take {} here, and the limit is {}; to go ahead anyway, \
                  use `method` {method}, or divide the count with `shard`",

@@ -1,7 +1,7 @@
 //! The memory budget. A method tells only the size of its own tables: what the program, its threads
 //! and the allocator add to that is accounted for here.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use super::Bytes;
 use super::available::available;
@@ -25,13 +25,14 @@ pub struct Budget {
     threads: usize,
     /// Whether what was asked for holds even if this machine has less.
     is_assumed: bool,
-    bytes: OnceLock<f64>,
+    /// Copies share it, so that the system is asked once.
+    bytes: Arc<OnceLock<f64>>,
 }
 
 impl Budget {
     pub fn new(asked: Option<u64>, threads: usize, is_assumed: bool) -> Self {
         let asked = asked.map(|bytes| bytes as f64);
-        Self { asked, threads, is_assumed, bytes: OnceLock::new() }
+        Self { asked, threads, is_assumed, bytes: Arc::default() }
     }
 
     pub fn bytes(&self) -> f64 {
