@@ -44,6 +44,11 @@ pub const CORNER_COPY: [f64; 2] = [1.6e-9, 7e-9];
 pub const CORNER_PRODUCT: f64 = 3e-9;
 /// To compile half a line for one class.
 pub const CORNER_STAGE: f64 = 150e-6;
+/// The bytes of a card's bandwidth that do a second of that work, on four times the lanes.
+#[cfg(feature = "gpu")]
+pub const GPU_CORNER_BYTES: f64 = 100e9;
+#[cfg(feature = "gpu")]
+pub const GPU_CORNER_LAUNCH: f64 = 20e-6;
 
 // Strips.
 /// To write out one state and its moves.

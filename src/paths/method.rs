@@ -93,8 +93,8 @@ impl Task {
             Pass::First => (method, Precision::Exact),
             Pass::Second => (Method::Auto, Precision::Check),
         };
-        let is_transfer =
-            self.board().is_some() && matches!(method, Method::Auto | Method::Transfer);
+        let is_transfer = self.board().is_some()
+            && matches!(method, Method::Auto | Method::Transfer | Method::Corner);
         if !is_transfer && planner.runner.settings().device != Device::Cpu {
             return Err(Device::refusal());
         }
@@ -143,8 +143,7 @@ impl Task {
         let is_on_gpu = runner.settings().device != Device::Cpu && self.board().is_some();
         let is_strip =
             self.plane(corner::NAME).is_ok_and(|problem| corner::is_strip(&problem.board));
-        let is_row_sweep =
-            is_on_gpu || (method == Method::Corner && is_strip && tally != Tally::ByEnd);
+        let is_row_sweep = method == Method::Corner && is_strip && tally != Tally::ByEnd;
         let named = if is_row_sweep { Some(Transfer::NAME) } else { method.name() };
         let cells = self.board().map_or(0.0, |board| board.open_count() as f64);
         // Shards go by fewer rules, so that those of different releases pick the same method.
@@ -152,8 +151,12 @@ impl Task {
         let instant = if has_holes { INSTANT_SECONDS_WITH_HOLES } else { INSTANT_SECONDS };
         let mut chooser = Chooser::new(planner, named, instant + cells * INSTANT_SECONDS_PER_CELL);
         // Every shard must pick the same method, whatever its memory.
-        let offer =
-            |plan| Offer::new(plan, |plan| shard.is_some() || runner.fits(plan.least_bytes));
+        let offer = |plan: Plan| {
+            let on_card =
+                plan.gpu.as_ref().map_or(0.0, |gpu| gpu.seconds * runner.threads() as f64);
+            let offer = Offer::new(plan, |plan| shard.is_some() || runner.fits(plan.least_bytes));
+            Offer { seconds: offer.seconds + on_card, ..offer }
+        };
         let workers = shard.map_or(runner.threads(), |shard| shard.count()) as f64;
         let day = if chooser.is_free() { DAY_SECONDS * workers } else { f64::INFINITY };
         let graph = LazyCell::new(|| self.graph());
@@ -178,7 +181,7 @@ impl Task {
             });
         };
         // A strip is one work item, so shards take it only where nothing else can count.
-        if shard.is_none() {
+        if shard.is_none() && !is_on_gpu {
             ask_strip(&mut chooser);
         }
         let by_length = |method: Method| {
@@ -204,7 +207,7 @@ impl Task {
                 None => offer(plan?),
             }))
         });
-        let mut unfit_corner = None;
+        let mut corner_need = None;
         chooser.limit_time(corner::NAME, WEEK_SECONDS);
         chooser.ask(corner::NAME, |to_beat| {
             if is_free && (is_strip || to_beat < CORNER_LEAST_SECONDS) {
@@ -215,19 +218,37 @@ impl Task {
             }
             let plan = match tally {
                 Tally::ByLength => by_length(Method::Corner)?,
-                _ => corner::plan(self.plane(corner::NAME)?, precision, planner)?,
+                _ => match corner::offer(self.plane(corner::NAME)?, precision, planner)? {
+                    own if shard.is_some() => return Ok(Some(own)),
+                    own => own.plan.inspect_err(|refusal| {
+                        corner_need = Some(refusal.need_and_advice()[0].clone());
+                    })?,
+                },
             };
-            let seconds = plan.seconds(runner.threads());
+            let (seconds, bytes) = (plan.seconds(runner.threads()), plan.least_bytes);
             let mut offer = offer(plan);
             // Its time is then the reason to give.
             offer.fits |= is_free && seconds > WEEK_SECONDS;
-            if let (false, Ok(plan)) = (offer.fits, &offer.plan) {
-                unfit_corner = Some(plan.least_bytes);
+            if !offer.fits {
+                corner_need =
+                    Some(format!("{} needs {}", corner::NAME, runner.needed_budget(bytes)));
             }
             Ok(Some(offer))
         });
-        if is_step {
-            return Ok(chooser.best()?.expect("the row sweep makes an offer or a refusal"));
+        let with_corner = |refusal| match (refusal, corner_need) {
+            (refusal @ Error::TooLarge(_), Some(own)) => match refusal.need_and_advice() {
+                [need, advice] if need != own => {
+                    Error::TooLarge(format!("{need}; {own}; {advice}"))
+                }
+                _ => refusal,
+            },
+            (refusal, _) => refusal,
+        };
+        if is_step || is_on_gpu {
+            return Ok(chooser
+                .best()
+                .map_err(with_corner)?
+                .expect("the row sweep makes an offer or a refusal"));
         }
         chooser.ask(frontier::NAME, |to_beat| {
             Ok(frontier::plan(graph()?, tally, planner, to_beat)?.map(offer))
@@ -244,14 +265,6 @@ impl Task {
         if shard.is_some() && chooser.seconds_to_beat().is_infinite() {
             ask_strip(&mut chooser);
         }
-        let with_corner = |refusal| match (refusal, unfit_corner) {
-            (Error::TooLarge(message), Some(bytes)) => {
-                let (need, advice) = message.split_once("; ").unwrap_or((&message, ""));
-                let bytes = runner.needed_budget(bytes);
-                Error::TooLarge(format!("{need}; {} needs {bytes}; {advice}", corner::NAME))
-            }
-            (refusal, _) => refusal,
-        };
         let plan = chooser
             .best()
             .map_err(with_corner)?

@@ -2,7 +2,7 @@
 
 use crate::Error;
 
-/// The hardware that does the sums. Only the transfer matrix runs on a GPU, and only in a build
+/// The hardware that does the sums. Only the transfer matrices run on a GPU, and only in a build
 /// with the `gpu` feature.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
@@ -21,8 +21,8 @@ impl Device {
     /// The refusal of work that cannot run on a GPU.
     pub fn refusal() -> Error {
         Error::Input(
-            "a GPU (`device`) only counts paths and cycles, exactly, by `method` transfer: on flat \
-             boards with grid moves and no `wrap`"
+            "a GPU (`device`) only counts paths and cycles, exactly, by `method` transfer or corner: on \
+             flat boards with grid moves and no `wrap`"
                 .into(),
         )
     }

@@ -55,6 +55,10 @@ mod on_a_card {
             "paths 8 --mod 2147483648",
             "paths 10 --mod 1000000000000 --double-check",
             "sequence A120443 --to 7",
+            "cycles 8 --method corner --double-check",
+            "cycles 7x6 --method corner --any-length",
+            "paths 7 --method corner --start 0,0 --end 6,6 --mod 1",
+            "paths 8 --method corner --unique",
         ] {
             assert_eq!(on_card(line).text(), run(line, &[]).text(), "{line}");
         }
@@ -69,16 +73,30 @@ mod on_a_card {
     #[test]
     fn shards_of_both_devices_merge() {
         let folder = TempDir::new().unwrap();
-        let shards = [on_card("paths 10 --shard 0/2").out, run("paths 10 --shard 1/2", &[]).out];
-        let file = folder.path().join("shards");
-        fs::write(&file, shards.concat()).unwrap();
-        assert_eq!(run("merge", &[&file]).text(), run("paths 10", &[]).text());
+        for line in ["paths 10", "paths 8 --method corner"] {
+            let shard = |index| format!("{line} --shard {index}/2");
+            let file = folder.path().join("shards");
+            fs::write(&file, on_card(&shard(0)).out + &run(&shard(1), &[]).out).unwrap();
+            assert_eq!(run("merge", &[&file]).text(), run(line, &[]).text(), "{line}");
+        }
         on_card("paths 10 --shard 0/2 --mod 1000000000000").assert_fails(2, "--mod");
     }
 
     #[test]
+    fn only_long_counts_have_shards_of_the_cards_own() {
+        for (side, is_alike) in [(20, true), (28, false)] {
+            let line = format!("cycles {side} --shard 0/4 --dry-run --json");
+            let mut assumed = command(&line, &[&"--device", &"gpu"]);
+            let card = Reply::from(assumed.output().unwrap()).json();
+            assert_eq!(card["method"], "corner");
+            assert_eq!(card["work_items"] == run(&line, &[]).json()["work_items"], is_alike);
+        }
+    }
+
+    #[test]
     fn too_little_memory_is_refused() {
-        on_card("paths 18 --memory 500MB").assert_fails(3, "--device cpu");
+        on_card("paths 24 --memory 500MB").assert_fails(3, "--device cpu");
+        on_card("paths 18 --method transfer --memory 500MB").assert_fails(3, "--device cpu");
     }
 
     #[test]

@@ -1,5 +1,6 @@
 //! What stands in for the GPU back end in a build without it.
 
+use super::corner::Choice;
 use super::engine::Sweep;
 use crate::run::{Items, Plan, Runner};
 use crate::{Error, Result};
@@ -14,6 +15,10 @@ impl Planner {
     }
 
     pub fn offer(&self, _: Sweep, _: &Items) -> std::result::Result<Plan, f64> {
+        match *self {}
+    }
+
+    pub fn corner(&self, _: Choice, _: Option<u64>) -> Result<Plan> {
         match *self {}
     }
 

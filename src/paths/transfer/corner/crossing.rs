@@ -67,10 +67,6 @@ pub struct FrameShape {
 }
 
 impl FrameShape {
-    pub fn has_outputs(&self) -> bool {
-        !self.outputs.is_empty()
-    }
-
     pub fn circuit(&self, free: [u8; 2]) -> Circuit {
         let mut entries = Vec::new();
         for run in &self.inputs {
@@ -102,8 +98,17 @@ impl Crossing<'_> {
         self.shape(0).circuit(self.free)
     }
 
+    /// Each class of carried patterns that has outputs, with the number and the shape of its frames.
+    pub fn frames(&self) -> impl Iterator<Item = (usize, usize, FrameShape)> {
+        let counts =
+            self.carried.map_or(&[1][..], |side| &self.outputs[0].layout.sides[side].sizes);
+        let all =
+            counts.iter().enumerate().map(|(class, &count)| (class, count, self.shape(class)));
+        all.filter(|(_, _, shape)| self.carried.is_none() || !shape.outputs.is_empty())
+    }
+
     /// The frames that carry patterns of this class.
-    pub fn shape(&self, class: usize) -> FrameShape {
+    fn shape(&self, class: usize) -> FrameShape {
         let runs = |ports: &[Port]| {
             let mut runs = Vec::new();
             for port in ports {

@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use hashbrown::HashMap;
 
-use super::compile::{FLAT_INPUTS, WHOLE_LINE_CELLS};
+use super::compile::WHOLE_LINE_CELLS;
 use super::half::{Half, Line};
 use super::items::Division;
 use super::seam::{Seam, states};
+use super::stage::FLAT_INPUTS;
 use crate::paths::transfer::cpu::Addition;
 use crate::paths::transfer::cut::Class;
 use crate::paths::transfer::growth::{LIKELY_LOSS, cell_bits, end_bits};
@@ -108,8 +109,9 @@ impl Costs {
         }
     }
 
-    /// The number of items, and their time in all.
-    pub fn of(&self, Division { lanes, prefix, pinned, .. }: Division) -> (f64, f64) {
+    /// The number of items, and their time in all if `width` lanes run at once.
+    pub fn of(&self, Division { lanes, prefix, pinned, .. }: Division, width: usize) -> (f64, f64) {
+        let width = width.min(lanes) as f64;
         let before = self.prefixes[prefix.saturating_sub(1)].values();
         let (all, weighted) = before.fold((0.0, 0.0), |(all, sum), class| {
             (all + class.count, sum + class.count * class.column_seconds)
@@ -117,13 +119,11 @@ impl Costs {
         let column_seconds = weighted / f64::max(all, 1.0);
         let (mut items, mut seconds) = (0.0, 0.0);
         for class in self.prefixes[prefix].values() {
-            let batches = (class.count / lanes as f64).ceil();
+            items += (class.count / lanes as f64).ceil() * class.endings[pinned];
             // The lanes share their first columns, and part over the last three or so.
-            let columns =
-                (prefix + pinned) as f64 + class.count.min(lanes as f64) * prefix.min(3) as f64;
-            let own_items = batches * class.endings[pinned];
-            items += own_items;
-            seconds += batches * class.seconds + own_items * columns * column_seconds;
+            let columns = (prefix + pinned) as f64 + class.count.min(width) * prefix.min(3) as f64;
+            let each = class.seconds + class.endings[pinned] * columns * column_seconds;
+            seconds += (class.count / width).ceil() * each;
         }
         (items, seconds)
     }

@@ -7,6 +7,7 @@
 //! [`Division`], and a change to that needs a new version of the method.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -39,6 +40,7 @@ pub struct Item {
 }
 
 pub struct ItemList {
+    pub seam: Arc<Seam>,
     pub division: Division,
     /// The prefixes of each batch, and their class.
     pub batches: Vec<(Class, Vec<Pattern>)>,
@@ -46,7 +48,7 @@ pub struct ItemList {
 }
 
 impl ItemList {
-    pub fn new(seam: &Seam, division: Division) -> Self {
+    pub fn new(seam: &Arc<Seam>, division: Division) -> Self {
         let Division { lanes, prefix, pinned, shards } = division;
         let batches = batches(seam, prefix, lanes);
         let mut items = Vec::new();
@@ -62,7 +64,7 @@ impl ItemList {
             let other = Shard::zigzag(place, items.len(), shards);
             items.swap(place, other.max(place));
         }
-        Self { division, batches, items }
+        Self { seam: seam.clone(), division, batches, items }
     }
 
     /// The start of x in each lane of each item, with a mark after each item.

@@ -29,13 +29,28 @@ mod half;
 mod items;
 mod kernel;
 mod memo;
+mod patterns;
 mod plan;
 mod product;
 mod seam;
 mod stage;
 mod symmetry;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 mod worker;
 
-pub use plan::{NAME, is_strip, plan};
+pub use plan::{Choice, NAME, is_strip, offer};
+
+/// What a GPU builds on.
+#[cfg(feature = "gpu")]
+pub mod parts {
+    pub use super::compile::{Coder, Column, Compiler, Quarter};
+    pub use super::crossing::{Crossing, FrameShape, Port, blocks};
+    pub use super::half::Half;
+    pub use super::items::{Division, Item, ItemList};
+    pub use super::memo::Memo;
+    pub use super::patterns::{Lanes, Place, count_item};
+    pub use super::plan::GPU_LANES;
+    pub use super::product::{joins, needs_red, sign_of, signs};
+    pub use super::seam::{Seam, states};
+}

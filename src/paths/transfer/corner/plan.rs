@@ -2,22 +2,25 @@
 
 use std::sync::{Arc, Mutex};
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use serde::{Deserialize, Serialize};
 
-use super::compile::most_growth_bits;
+use super::compile::Compiler;
 use super::forecast::Costs;
-use super::items::{Division, ItemList};
+use super::items::{Division, Item, ItemList};
+use super::patterns::count_item;
 use super::seam::Seam;
-use super::worker::{Job, Worker};
+use super::stage::{Programs, most_growth_bits};
+use super::worker::Worker;
 use crate::board::{Board, Symmetry};
 use crate::paths::method::Precision;
 use crate::paths::problem::Problem;
 use crate::paths::transfer::cpu::{Counter, Exact, Residue};
+use crate::paths::transfer::gpu;
 use crate::paths::transfer::half_row::Layouts;
 use crate::paths::transfer::moduli::check_prime;
 use crate::paths::transfer::uncrossed::with_uncrossed;
-use crate::run::{Forecast, Items, Pass, Plan, Planner, digest};
+use crate::run::{Context, Device, Forecast, Items, Offer, Pass, Plan, Planner, digest};
 use crate::timing::FIRST_TOUCH;
 use crate::{Error, Result};
 
@@ -34,11 +37,16 @@ const LEAST_BYTES: f64 = 14e6;
 /// A row of 64 bytes holds this many exact limbs, or residues.
 const EXACT_LANES: usize = 8;
 const RESIDUE_LANES: usize = 16;
+/// A row on a GPU holds this many words of either kind.
+pub const GPU_LANES: usize = 32;
 const MAX_RESIDUE_MODULUS: u64 = 1 << 31;
 /// Items tell apart at most this many strands of x, which keeps their list short.
 const MAX_ITEM_STRANDS: usize = 14;
 /// Shards are given enough items for this many threads in all, or one thread each if that is more.
 const SHARD_THREADS: usize = 128;
+/// In a shorter count, a card's shards take the processor's items, so that the two merge. That
+/// leaves most of the card's lanes empty.
+const SHARED_PLAN_SECONDS: f64 = 3600.0;
 /// Longer items are avoided, as a stop loses those that have begun.
 const LONGEST_ITEM_SECONDS: f64 = 30.0;
 
@@ -60,8 +68,9 @@ pub fn is_strip(board: &Board) -> bool {
     long.div_ceil(2) > short.max(12)
 }
 
-/// The quickest plan that fits in memory, or else the smallest.
-pub fn plan(problem: &Problem, precision: Precision, planner: Planner) -> Result<Plan> {
+/// The quickest plan that fits in memory, or else the smallest. It is offered at its time on the
+/// processor, so that shards pick the same method on either device.
+pub fn offer(problem: &Problem, precision: Precision, planner: Planner) -> Result<Offer> {
     let board = &problem.board;
     if board.rows().max(board.cols()) > MAX_SIDE {
         return Err(Error::TooLarge(format!(
@@ -87,20 +96,40 @@ pub fn plan(problem: &Problem, precision: Precision, planner: Planner) -> Result
             search.second(first.split, modulus.is_none())
         }
     };
-    let seam = choice.seam.clone();
-    let upper_rows = seam.halves[0].height;
-    let wanted = modulus.map(BigUint::from);
+    let (seam, seconds) = (choice.seam.clone(), choice.forecast.core_seconds);
     let planner = Planner::new(planner.runner, planner.pass);
-    with_uncrossed(choice.plan(modulus), seam.problem(), upper_rows, wanted.as_ref(), planner)
+    let modulus = modulus.map(|modulus| modulus.max(2));
+    let plan = match planner.runner.settings().device {
+        Device::Cpu => Ok(choice.plan(modulus)),
+        _ => gpu::Planner::new(planner.runner)?.corner(choice, modulus),
+    };
+    let plan = plan.and_then(|mut plan| {
+        let modulus = modulus.map(BigUint::from);
+        plan.modulus = modulus.clone();
+        with_uncrossed(plan, seam.problem(), seam.halves[0].height, modulus.as_ref(), planner)
+    });
+    Ok(Offer { plan, seconds, fits: true })
 }
 
 /// A seam and a division, and what they cost.
 pub struct Choice {
     split: Split,
-    seam: Arc<Seam>,
+    pub seam: Arc<Seam>,
     forecast: Forecast,
+    #[cfg(feature = "gpu")]
+    pub load: Load,
     threads: usize,
     most_items: usize,
+}
+
+/// The processor's costs if it had a card's lanes, which the card's are in proportion to.
+#[cfg(feature = "gpu")]
+pub struct Load {
+    pub seconds: f64,
+    pub compile_seconds: f64,
+    pub shared_bytes: f64,
+    /// The number of times that the right quarters are applied.
+    pub meetings: f64,
 }
 
 pub struct SeamSearch<'a> {
@@ -139,7 +168,9 @@ impl SeamSearch<'_> {
         // Every shard must make the same choice, whatever its memory.
         let runner = self.planner.runner;
         let fits = |choice: &Choice| {
-            runner.settings().shard.is_some() || runner.fits(MEMORY_MARGIN * choice.forecast.bytes)
+            runner.settings().shard.is_some()
+                || runner.settings().device != Device::Cpu
+                || runner.fits(MEMORY_MARGIN * choice.forecast.bytes)
         };
         let rank = |choice: &Choice| match fits(choice) {
             true => (false, choice.forecast.core_seconds),
@@ -171,7 +202,7 @@ impl SeamSearch<'_> {
             && (1..=MAX_SIDE / 2 + 1)
                 .contains(&self.turned(turn)?.1.board.cols().saturating_sub(left))
             && prefix.saturating_add(pinned) <= left.min(MAX_ITEM_STRANDS)
-            && (1..=if is_exact { EXACT_LANES } else { RESIDUE_LANES }).contains(&lanes)
+            && (1..=GPU_LANES).contains(&lanes)
             && shards > 0;
         is_valid.then(|| self.divide(turn, left, is_exact, Some(split.division)))
     }
@@ -190,28 +221,20 @@ impl SeamSearch<'_> {
 
         let runner = self.planner.runner;
         let shards = runner.settings().shard.map(|shard| shard.count());
-        let workers = shards.map_or(runner.threads(), |shards| shards.max(SHARD_THREADS)) as f64;
-        let lanes = if is_exact { EXACT_LANES } else { RESIDUE_LANES };
-        let strands = left.min(MAX_ITEM_STRANDS);
-        let divisions = (strands.saturating_sub(5)..=strands).flat_map(|prefix| {
-            (0..=strands - prefix).map(move |pinned| Division {
-                lanes,
-                prefix,
-                pinned,
-                shards: shards.unwrap_or(1),
-            })
+        let count = shards.unwrap_or(1);
+        let workers = shards.map_or(runner.threads(), |shards| shards.max(SHARD_THREADS));
+        let width = if is_exact { EXACT_LANES } else { RESIDUE_LANES };
+        let division = fixed.unwrap_or_else(|| {
+            let own = soonest(&costs, left, width, [count, workers]);
+            let is_shared = shards.is_some() && costs.of(own, width).1 < SHARED_PLAN_SECONDS;
+            match runner.settings().device == Device::Cpu || is_shared {
+                true => own,
+                // A card does one item at a time.
+                false => soonest(&costs, left, GPU_LANES, [count, count]),
+            }
         });
-        let ending = |division: &Division| {
-            let (items, seconds) = costs.of(*division);
-            let each = seconds / items.max(1.0);
-            // The last items end at different times.
-            let wall = (seconds / workers).max(each) + 0.5 * each * (1.0 - 1.0 / workers);
-            wall * (each / LONGEST_ITEM_SECONDS).max(1.0)
-        };
-        let best = || divisions.min_by(|a, b| ending(a).total_cmp(&ending(b)));
-        let division = fixed.or_else(best).expect("there is always one");
 
-        let (items, seconds) = costs.of(division);
+        let (items, seconds) = costs.of(division, width);
         // Each thread has counters of its own, so with little memory some stay idle.
         let bytes =
             |threads: usize| costs.shared_bytes + threads as f64 * costs.thread_bytes(division);
@@ -219,59 +242,92 @@ impl SeamSearch<'_> {
         let threads =
             busy.find(|&threads| runner.fits(MEMORY_MARGIN * bytes(threads))).unwrap_or(1);
         let starting_seconds = costs.compile_seconds + bytes(1) * FIRST_TOUCH;
-        let idleness = if shards.is_some() { 1.0 } else { workers / threads as f64 };
+        let is_alone = shards.is_some() || runner.settings().device != Device::Cpu;
+        let idleness = if is_alone { 1.0 } else { workers as f64 / threads as f64 };
         let forecast = Forecast {
             bytes: bytes(threads),
             core_seconds: (starting_seconds + seconds) * idleness,
         };
-        let (most_items, _) = costs.of(Division { pinned: strands - division.prefix, ..division });
+        let pinned = left.min(MAX_ITEM_STRANDS) - division.prefix;
+        let (most_items, _) = costs.of(Division { pinned, ..division }, width);
         Choice {
             split: Split { turn, left, division },
             seam: Arc::new(seam),
             forecast,
+            #[cfg(feature = "gpu")]
+            load: Load {
+                seconds: costs.of(division, GPU_LANES).1,
+                compile_seconds: costs.compile_seconds,
+                shared_bytes: costs.shared_bytes,
+                meetings: costs
+                    .of(Division { pinned: left - division.prefix, ..division }, GPU_LANES)
+                    .0,
+            },
             threads,
             most_items: most_items as usize,
         }
     }
 }
 
+/// The division into batches of `lanes` that so many `workers` would finish soonest.
+fn soonest(costs: &Costs, left: usize, lanes: usize, [shards, workers]: [usize; 2]) -> Division {
+    let (strands, workers) = (left.min(MAX_ITEM_STRANDS), workers as f64);
+    let divisions = (strands.saturating_sub(5)..=strands).flat_map(|prefix| {
+        (0..=strands - prefix).map(move |pinned| Division { lanes, prefix, pinned, shards })
+    });
+    let ending = |division: &Division| {
+        let (items, seconds) = costs.of(*division, lanes);
+        let each = seconds / items.max(1.0);
+        // The last items end at different times.
+        let wall = (seconds / workers).max(each) + 0.5 * each * (1.0 - 1.0 / workers);
+        wall * (each / LONGEST_ITEM_SECONDS).max(1.0)
+    };
+    divisions.min_by(|a, b| ending(a).total_cmp(&ending(b))).expect("there is always one")
+}
+
 impl Choice {
-    /// The plan, exact or modulo a number up to [`MAX_RESIDUE_MODULUS`].
+    /// The plan, exact or modulo a number from 2 to [`MAX_RESIDUE_MODULUS`].
     pub fn plan(self, modulus: Option<u64>) -> Plan {
         let Some(modulus) = modulus else {
             let growth_bits = self.seam.halves.iter().map(|half| most_growth_bits(half)).max();
             return self
                 .plan_with::<_, EXACT_LANES>(Exact::new(growth_bits.expect("there is a half")));
         };
-        let modulus = modulus.max(2);
-        let mut plan = self.plan_with::<_, RESIDUE_LANES>(Residue::<u32>::new(modulus));
-        plan.modulus = Some(modulus.into());
-        plan
+        self.plan_with::<_, RESIDUE_LANES>(Residue::<u32>::new(modulus))
     }
 
     pub fn plan_with<C: Counter + 'static, const N: usize>(self, counter: C) -> Plan {
-        let Self { split, seam, forecast, threads, most_items } = self;
-        let list = ItemList::new(&seam, split.division);
-        let items = Items::Search(list.items.len());
-        let sizes = list.items.iter().map(|item| item.work as f64).collect();
-        let job = Arc::new(Job::new(seam, list));
-        let digested = job.clone();
+        let compiler = Arc::new(Compiler::new(self.seam.clone(), Programs::default()));
         let idle = Mutex::new(Vec::<Worker<C, N>>::new());
-        let mut plan = Plan::signed(NAME, items, forecast, move |index, context| {
+        self.plan_by(move |list, item, context| {
             let level = context.runner().settings().instructions.level();
             let worker = idle.lock().unwrap().pop();
-            let mut worker = worker.unwrap_or_else(|| Worker::new(counter, level));
-            let count = worker.count(&job, job.list.items[index], &|| context.check_cancelled())?;
+            let mut worker =
+                worker.unwrap_or_else(|| Worker::new(compiler.clone(), counter, level));
+            let count = count_item(&mut worker, list, item, context)?;
             context.visited(std::mem::take(&mut worker.kernel.states));
             idle.lock().unwrap().push(worker);
-            Ok(vec![count])
+            Ok(count)
+        })
+    }
+
+    /// The plan whose items are done by `count`.
+    pub fn plan_by(
+        self,
+        count: impl Fn(&ItemList, Item, &Context) -> Result<BigInt> + Send + Sync + 'static,
+    ) -> Plan {
+        let Self { split, seam, forecast, threads, most_items, .. } = self;
+        let list = Arc::new(ItemList::new(&seam, split.division));
+        let (items, own) = (Items::Search(list.items.len()), list.clone());
+        let mut plan = Plan::signed(NAME, items, forecast, move |index, context| {
+            Ok(vec![count(&own, own.items[index], context)?])
         });
-        plan.sizes = sizes;
+        plan.sizes = list.items.iter().map(|item| item.work as f64).collect();
         plan.most_threads = threads;
         plan.least_bytes = (MEMORY_MARGIN * plan.least_bytes).max(LEAST_BYTES);
         let useful_shards = plan.items.shares().max(most_items);
         plan.with_useful_shards(move || useful_shards)
             .with_split(split)
-            .with_digest(move || digest(digested.list.patterns()))
+            .with_digest(move || digest(list.patterns()))
     }
 }

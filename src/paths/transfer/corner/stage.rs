@@ -8,12 +8,29 @@
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use super::compile::{Coder, WHOLE_LINE_CELLS};
 use super::crossing::{Crossing, FrameShape, Port, blocks};
+use super::half::{Half, Line};
 use super::memo::Memo;
 use crate::paths::transfer::circuit::Circuit;
 use crate::paths::transfer::cpu::Program;
 use crate::paths::transfer::cut::{LEFT, RIGHT};
 use crate::paths::transfer::layout::Layout;
+use crate::paths::transfer::rule::growth_bits;
+
+/// A quarter is one program while that has at most this many inputs and this growth.
+pub const FLAT_INPUTS: usize = 400;
+const FLAT_GROWTH_BITS: u32 = 16;
+
+/// The most bits that any program of `half` adds to a counter.
+pub fn most_growth_bits(half: &Half) -> u32 {
+    let longest = |line: &Line| {
+        let cells = line.rules.len() - 1;
+        if cells <= WHOLE_LINE_CELLS { cells } else { (line.middle + 1).max(cells - line.middle) }
+    };
+    let cells = half.columns.iter().chain(&half.rows).map(longest).max().unwrap_or(0);
+    FLAT_GROWTH_BITS.max(growth_bits(cells as u32, &half.problem))
+}
 
 /// A program, and the most bits that it adds to a counter.
 pub struct FrameProgram {
@@ -21,10 +38,34 @@ pub struct FrameProgram {
     pub growth_bits: u32,
 }
 
-impl FrameProgram {
-    pub fn new(circuit: &Circuit) -> Self {
-        let program = Program::scheduled(circuit);
-        Self { growth_bits: program.growth_bits(), program }
+/// Makes the processor's stages. Frames of one shape share a program.
+#[derive(Default)]
+pub struct Programs(Memo<FrameShape, Arc<FrameProgram>>);
+
+impl Coder for Programs {
+    type Stage = Stage;
+
+    fn stage(&self, crossing: &Crossing) -> Stage {
+        let compile = |shape: FrameShape| {
+            self.0.get(&shape, || {
+                let program = Program::scheduled(&shape.circuit(crossing.free));
+                Arc::new(FrameProgram { growth_bits: program.growth_bits(), program })
+            })
+        };
+        let frames = crossing.frames().map(|(class, count, shape)| (class, count, compile(shape)));
+        Stage::new(crossing.outputs, crossing.carried, frames)
+    }
+
+    fn is_small(&self, half: &Half, _: usize, states: [usize; 2]) -> bool {
+        // Weights would overflow the coefficients that a circuit is simplified by.
+        states[0].max(states[1]) <= FLAT_INPUTS && half.problem.empty_weight <= 1
+    }
+
+    fn flat(&self, circuit: &Circuit, growth_bits: u32, output: &Port) -> Option<Stage> {
+        (growth_bits <= FLAT_GROWTH_BITS).then(|| {
+            let code = Arc::new(FrameProgram { program: Program::scheduled(circuit), growth_bits });
+            Stage::new(std::slice::from_ref(output), None, [(0, 1, code)].into_iter())
+        })
     }
 }
 
@@ -68,27 +109,12 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(crossing: &Crossing, programs: &Memo<FrameShape, Arc<FrameProgram>>) -> Self {
-        let compile = |class| {
-            let shape = crossing.shape(class);
-            let is_used = crossing.carried.is_none() || shape.has_outputs();
-            is_used.then(|| {
-                programs.get(&shape, || Arc::new(FrameProgram::new(&shape.circuit(crossing.free))))
-            })
-        };
-        Self::of_programs(crossing.outputs, crossing.carried, compile)
-    }
-
-    /// The stage of one frame, whose program has the outputs of each port in turn.
-    pub fn whole(outputs: &[Port], code: FrameProgram) -> Self {
-        let code = Arc::new(code);
-        Self::of_programs(outputs, None, |_| Some(code.clone()))
-    }
-
-    fn of_programs(
+    /// The stage of these `frames`, each given by its carried class, its count and its program.
+    /// A program has the outputs of each port in turn.
+    fn new(
         ports: &[Port],
         carried: Option<usize>,
-        compile: impl Fn(usize) -> Option<Arc<FrameProgram>>,
+        frames: impl Iterator<Item = (usize, usize, Arc<FrameProgram>)>,
     ) -> Self {
         let output = |Port { layout, .. }: &Port| Output {
             layout: layout.clone(),
@@ -102,9 +128,7 @@ impl Stage {
             slots: 0,
             outputs: ports.iter().map(output).collect(),
         };
-        let counts = carried.map_or(&[1][..], |side| &ports[0].layout.sides[side].sizes);
-        for (class, &count) in counts.iter().enumerate() {
-            let Some(code) = compile(class) else { continue };
+        for (class, count, code) in frames {
             let mut place = 0;
             for Output { layout, blocks: addresses, places, .. } in &mut stage.outputs {
                 places.start = place;

@@ -15,7 +15,7 @@ use crate::paths::walks::Walks;
 use crate::run::{Pass, Planner, Runner};
 
 /// The choice that these numbers give, each reduced to what the board allows.
-fn choice(
+pub fn choice(
     problem: &Problem,
     [turn, left, prefix, pinned, lanes]: [usize; 5],
     runner: &Runner,
@@ -24,7 +24,7 @@ fn choice(
     let left = left % problem.turned(Symmetry::all().nth(turn).unwrap()).board.cols();
     let prefix = prefix % (left + 1);
     let division = Division {
-        lanes: 1 + lanes % 8,
+        lanes: 1 + lanes % 32,
         prefix,
         pinned: pinned % (left - prefix + 1),
         shards: 1 + lanes % 3,
@@ -70,7 +70,7 @@ proptest! {
         for runner in &runners {
             prop_assert_eq!(&exact(choice(&problem, numbers, runner), runner), &expected);
             let mut plan = choice(&problem, numbers, runner).plan(Some(modulus));
-            plan.modular = true;
+            (plan.modulus, plan.modular) = (Some(modulus.into()), true);
             prop_assert_eq!(runner.run(&plan)?.counts, vec![&expected[0] % modulus]);
         }
     }

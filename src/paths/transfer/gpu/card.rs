@@ -94,7 +94,7 @@ impl Card {
         Error::Failed(format!("{} failed: {cause}", self.specs.name))
     }
 
-    pub fn out_of_memory(&self, bytes: f64, budget: f64) -> Error {
+    pub fn out_of_memory(&self, what: &str, bytes: f64, budget: f64) -> Error {
         let Specs { name, largest_buffer, .. } = &self.specs;
         let limit = if *largest_buffer < budget {
             format!(", in buffers of at most {}", Bytes(*largest_buffer))
@@ -102,7 +102,7 @@ impl Card {
             String::new()
         };
         Error::TooLarge(format!(
-            "transfer needs {} on {name}, and the budget there is {}{limit}; try a smaller board, or `device` cpu",
+            "{what} needs {} on {name}, and the budget there is {}{limit}; try a smaller board, or `device` cpu",
             Bytes(bytes).rounded_up(),
             Bytes(budget).rounded_down()
         ))
@@ -116,7 +116,7 @@ impl Card {
         let (live, taken) = self.call(|driver| driver.usage())?;
         let needed = live as f64 + bytes as f64;
         if needed > budget || bytes as f64 > self.specs.largest_buffer {
-            return Err(self.out_of_memory(needed, budget));
+            return Err(self.out_of_memory("the count", needed, budget));
         }
         self.call(|driver| {
             if taken as f64 + bytes as f64 > budget

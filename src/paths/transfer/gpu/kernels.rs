@@ -127,7 +127,7 @@ fn lane(word: u32, index: u32, #[comptime] shape: Shape) -> u32 {
 }
 
 #[cube]
-fn sign(receipts: &mut Array<u32>) {
+pub fn sign(receipts: &mut Array<u32>) {
     if UNIT_POS == 0 && CUBE_POS_X == CUBE_COUNT_X - 1 && CUBE_POS_Y == CUBE_COUNT_Y - 1 {
         receipts[0] += 1;
     }

@@ -1,4 +1,4 @@
-//! Sweeps on a GPU, by residues.
+//! Sweeps rows on a GPU, by residues. The other order is in [`corner`].
 //!
 //! The host does all that needs to know of paths, with the code that the processor's sweeps use.
 //! It flattens each half row's circuit into [`stages`], and the card's [`kernels`] only gather and
@@ -8,11 +8,13 @@
 //! board, and every launch must leave a receipt.
 
 mod card;
+mod corner;
 mod driver;
 mod find;
 mod forecast;
 mod kernels;
 mod products;
+mod queue;
 mod shape;
 mod stages;
 mod sweeper;
@@ -21,10 +23,11 @@ mod table;
 mod tests;
 mod toolkit;
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use self::card::Card;
 use self::forecast::Survey;
+use self::queue::{Keeper, Memory};
 use self::shape::Shape;
 use self::sweeper::{Allowance, GpuSweeper, Resources};
 use super::Transfer;
@@ -44,16 +47,10 @@ const HOST_DRIVER_BYTES: f64 = 300e6;
 const STARTING_SECONDS: f64 = 0.5;
 const MOST_KEPT_HALF_ROWS: usize = 256;
 
-/// The last pass's resources, and the orientation that they are for. Only one set is kept, so that a
-/// plan that has run leaves the card's memory to the next.
-static LEFT_OVER: Mutex<Option<(Arc<Orientation>, Resources)>> = Mutex::new(None);
-
 /// Makes plans for the card that a runner asks for.
 pub struct Planner<'a> {
-    card: &'static Card,
+    memory: Memory,
     runner: &'a Runner,
-    /// The card's memory that a count may use.
-    budget: f64,
 }
 
 impl<'a> Planner<'a> {
@@ -64,17 +61,14 @@ impl<'a> Planner<'a> {
                 let card = Card::assumed();
                 let bytes = runner.settings().memory.map(|bytes| bytes as f64);
                 let budget = bytes.unwrap_or(card.specs.free_bytes - DRIVER_BYTES);
-                return Ok(Self { card, runner, budget });
+                return Ok(Self { memory: Memory { card, budget }, runner });
             }
             card => card?,
         };
         let asked = runner.settings().memory.map_or(f64::INFINITY, |bytes| bytes as f64);
         let shared = if card.specs.shares_memory { runner.memory_budget() } else { asked };
-        Ok(Self {
-            card,
-            runner,
-            budget: (card.specs.free_bytes - DRIVER_BYTES).min(shared).max(0.0),
-        })
+        let budget = (card.specs.free_bytes - DRIVER_BYTES).min(shared).max(0.0);
+        Ok(Self { memory: Memory { card, budget }, runner })
     }
 
     /// A plan, or else the card's memory that it would need.
@@ -84,12 +78,12 @@ impl<'a> Planner<'a> {
         else {
             return Err(f64::INFINITY);
         };
-        let specs = &self.card.specs;
+        let Memory { card: card @ Card { specs, .. }, budget } = self.memory;
         let survey = Survey::new(&sweep, Shape::new(sweep.engine.lane_bytes()));
-        if survey.least_bytes() > self.budget || survey.largest_buffer() > specs.largest_buffer {
+        if survey.least_bytes() > budget || survey.largest_buffer() > specs.largest_buffer {
             return Err(survey.least_bytes());
         }
-        let allowance = allowance(&survey, self.budget);
+        let allowance = allowance(&survey, budget);
         let passes = moduli.len() as f64;
         let compilations =
             if allowance.kept_steps as f64 >= survey.different_steps { 1.0 } else { passes };
@@ -106,7 +100,8 @@ impl<'a> Planner<'a> {
                 + shared_bytes,
             core_seconds: compilations * survey.compiling_seconds(),
         };
-        let (job, moduli) = (Job { card: self.card, sweep, allowance }, moduli.clone());
+        let (job, moduli) =
+            (Job { card, sweep, allowance, keeper: Keeper::new(card) }, moduli.clone());
         let mut plan = Plan::new(Transfer::NAME, items.clone(), forecast, move |item, context| {
             job.run(moduli[item], context)
         });
@@ -116,7 +111,7 @@ impl<'a> Planner<'a> {
 
     /// The refusal of a count that needs `bytes` of the card.
     pub fn refusal(&self, bytes: f64) -> Error {
-        self.card.out_of_memory(bytes, self.budget)
+        self.memory.card.out_of_memory(Transfer::NAME, bytes, self.memory.budget)
     }
 }
 
@@ -136,26 +131,18 @@ struct Job {
     card: &'static Card,
     sweep: Sweep,
     allowance: Allowance,
+    keeper: Keeper,
 }
 
 impl Job {
     fn run(&self, modulus: u64, context: &Context) -> Result<Counts> {
-        let mut resources = match LEFT_OVER.lock().unwrap().take() {
-            Some((orientation, resources))
-                if Arc::ptr_eq(&orientation, &self.sweep.orientation) =>
-            {
-                Some(resources)
-            }
-            _ => None,
-        };
-        if resources.is_none() {
+        let start = || {
             self.try_card(modulus, &context.aside())?;
-        }
-        let mut resources = resources.take().unwrap_or_else(|| self.resources(self.allowance));
-        let counts =
-            self.sweep.run_on(&mut GpuSweeper::new(&mut resources, modulus, context)?, context)?;
-        *LEFT_OVER.lock().unwrap() = Some((self.sweep.orientation.clone(), resources));
-        Ok(counts)
+            Ok(self.resources(self.allowance))
+        };
+        self.keeper.with(start, |resources| {
+            self.sweep.run_on(&mut GpuSweeper::new(resources, modulus, context)?, context)
+        })
     }
 
     fn resources(&self, allowance: Allowance) -> Resources {
@@ -164,11 +151,7 @@ impl Job {
 
     /// Fails unless the card agrees with the processor on a small board.
     fn try_card(&self, modulus: u64, context: &Context) -> Result<()> {
-        let board = Board::from_fn(8, 9, |cell| cell != Cell::new(2, 3));
-        let problem = Problem::new(board, Vec::new(), 2).expect("it has paths");
-        let orientation = Arc::new(Orientation::new(&problem, Symmetry::IDENTITY, 4));
-        let sweep =
-            Sweep { orientation, goal: Goal::Total, meeting: Meeting::Halfway, ..self.sweep };
+        let sweep = trial(self.sweep.engine);
         let survey = Survey::new(&sweep, Shape::new(sweep.engine.lane_bytes()));
         let mut resources = self.resources(allowance(&survey, self.allowance.budget));
         let counts =
@@ -180,14 +163,10 @@ impl Job {
     }
 }
 
-impl Drop for Job {
-    fn drop(&mut self) {
-        let is_ours = |(orientation, _): &mut (Arc<Orientation>, _)| {
-            Arc::ptr_eq(orientation, &self.sweep.orientation)
-        };
-        if LEFT_OVER.lock().unwrap().take_if(is_ours).is_some() {
-            // The count is over, so a card that fails now does no harm.
-            let _ = self.card.call(|driver| driver.release());
-        }
-    }
+/// The small count that a card is tried on.
+fn trial(engine: Engine) -> Sweep {
+    let board = Board::from_fn(8, 9, |cell| cell != Cell::new(2, 3));
+    let problem = Problem::new(board, Vec::new(), 2).expect("it has paths");
+    let orientation = Arc::new(Orientation::new(&problem, Symmetry::IDENTITY, 4));
+    Sweep { orientation, goal: Goal::Total, meeting: Meeting::Halfway, engine }
 }

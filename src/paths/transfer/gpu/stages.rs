@@ -24,9 +24,9 @@ pub fn stage_count(cells: usize) -> usize {
     cells.div_ceil(CELLS_PER_STAGE)
 }
 
-/// The stages of a half row of so many `cells`. The last makes the circuit's outputs.
-pub fn flatten(circuit: &Circuit, cells: usize) -> Vec<Stage> {
-    let (count, first_sum) = (stage_count(cells), circuit.zero as usize + 1);
+/// A line of so many `cells` in `count` stages. The last makes the circuit's outputs.
+pub fn flatten(circuit: &Circuit, cells: usize, count: usize) -> Vec<Stage> {
+    let first_sum = circuit.zero as usize + 1;
     let stage_of = |&cell: &u8| (usize::from(cell) * count / cells + 1) as u8;
     // The inputs are made in stage 0.
     let made: Vec<u8> =
@@ -90,7 +90,7 @@ impl Flattener<'_> {
 }
 
 impl Stage {
-    fn row(&self, row: u32) -> &[Term] {
+    pub fn row(&self, row: u32) -> &[Term] {
         let start = row.checked_sub(1).map_or(0, |above| self.ends[above as usize]);
         &self.terms[start as usize..self.ends[row as usize] as usize]
     }

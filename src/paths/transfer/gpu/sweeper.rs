@@ -3,13 +3,14 @@
 use std::io::{self, Read, Write};
 use std::sync::Arc;
 
-use bytemuck::{cast_slice_mut, pod_collect_to_vec};
+use bytemuck::cast_slice_mut;
 use cubecl::server::Handle;
 use num_bigint::BigUint;
 
 use super::card::Card;
-use super::driver::{LOOPING_CUBES, Setting, Work};
+use super::driver::{LOOPING_CUBES, Residues, Work};
 use super::products;
+use super::queue::{Memory, Pool, Queue};
 use super::shape::{CUBE_THREADS, Shape, TILE_SIDE, TileOrder};
 use super::table::{Batches, GatherTable};
 use crate::Result;
@@ -39,12 +40,12 @@ pub struct Allowance {
 
 /// What one pass leaves on the card for the next.
 pub struct Resources {
-    card: &'static Card,
+    memory: Memory,
     shape: Shape,
     allowance: Allowance,
     steps: HalfRowCache<(Handle, Batches)>,
-    /// Buffers of layers, by the side that changes next. Those that no layer shares are free.
-    buffers: [Vec<Arc<Handle>>; 2],
+    /// Buffers of layers, by the side that changes next.
+    buffers: [Pool; 2],
     scratch: Vec<Handle>,
 }
 
@@ -60,50 +61,30 @@ pub struct Layer {
 impl Resources {
     pub fn new(card: &'static Card, shape: Shape, allowance: Allowance) -> Self {
         let steps = HalfRowCache::new(TILE_SIDE, allowance.kept_steps);
-        Self { card, shape, allowance, steps, buffers: Default::default(), scratch: Vec::new() }
-    }
-
-    fn empty(&self, bytes: usize) -> Result<Handle> {
-        self.card.allocate(bytes.max(4), None, self.allowance.budget)
-    }
-
-    fn upload(&self, words: Vec<u32>) -> Result<Handle> {
-        upload(self.card, words, self.allowance.budget)
+        let memory = Memory { card, budget: allowance.budget };
+        Self { memory, shape, allowance, steps, buffers: Default::default(), scratch: Vec::new() }
     }
 
     /// A free buffer for a layer of `tiles` before a step on `side`.
     fn buffer(&mut self, side: usize, tiles: usize) -> Result<Arc<Handle>> {
         let bytes = tiles.max(self.allowance.layer_tiles[side]) * self.shape.tile_bytes();
-        let is_free = |buffer: &Arc<Handle>| Arc::strong_count(buffer) == 1;
-        self.buffers[side].retain(|buffer| !is_free(buffer) || buffer.size() >= bytes as u64);
-        if let Some(buffer) = self.buffers[side].iter().find(|buffer| is_free(buffer)) {
-            return Ok(buffer.clone());
-        }
-        let buffer = Arc::new(self.empty(bytes)?);
-        self.buffers[side].push(buffer.clone());
-        Ok(buffer)
+        self.buffers[side].take(bytes, self.memory)
     }
 
     fn widen_scratch(&mut self, tiles: usize) -> Result<()> {
         let bytes = tiles * self.shape.tile_bytes();
         if self.scratch.first().is_none_or(|scratch| scratch.size() < bytes as u64) {
             self.scratch.clear();
-            self.scratch = vec![self.empty(bytes)?, self.empty(bytes)?];
+            self.scratch = vec![self.memory.empty(bytes)?, self.memory.empty(bytes)?];
         }
         Ok(())
     }
 }
 
-fn upload(card: &Card, mut words: Vec<u32>, budget: f64) -> Result<Handle> {
-    words.resize(words.len().max(1), 0);
-    card.allocate(4 * words.len(), Some(words), budget)
-}
-
 pub struct GpuSweeper<'a> {
     resources: &'a mut Resources,
-    setting: Setting,
-    /// The launches so far, which the card's receipts must match.
-    launches: u32,
+    residues: Residues,
+    queue: Queue,
     context: &'a Context<'a>,
 }
 
@@ -114,37 +95,16 @@ impl<'a> GpuSweeper<'a> {
         context: &'a Context<'a>,
     ) -> Result<Self> {
         assert!((2..=1 << (resources.shape.lane_bits() - 1)).contains(&modulus));
-        let setting = Setting {
-            shape: resources.shape,
-            modulus: modulus as u32,
-            receipts: resources.upload(vec![0])?,
-        };
-        Ok(Self { resources, setting, launches: 0, context })
+        let residues = Residues { shape: resources.shape, modulus: modulus as u32 };
+        Ok(Self { queue: Queue::new(resources.memory, 0)?, resources, residues, context })
     }
 
-    fn launch(&mut self, work: Work, table: &Handle) -> Result<()> {
-        self.launches = self.launches.wrapping_add(1);
-        self.resources.card.call(|driver| {
-            driver.launch(work, table, &self.setting);
-            Ok(())
-        })
-    }
-
-    /// The words of `buffer`, provided that all the work before has run.
     fn download(&self, buffer: Handle) -> Result<Vec<u32>> {
-        let card = self.resources.card;
-        let read = |buffer| {
-            card.call(|driver| driver.read(buffer)).map(|bytes| pod_collect_to_vec(&bytes[..]))
-        };
-        let words = read(buffer)?;
-        if read(self.setting.receipts.clone())? != [self.launches] {
-            return Err(card.failure("it did not run all of its work"));
-        }
-        Ok(words)
+        Ok(self.queue.download(buffer)?.0)
     }
 
     fn residue(&self, terms: impl Iterator<Item = u32>) -> BigUint {
-        (terms.map(u64::from).sum::<u64>() % u64::from(self.setting.modulus)).into()
+        (terms.map(u64::from).sum::<u64>() % u64::from(self.residues.modulus)).into()
     }
 }
 
@@ -152,7 +112,7 @@ impl Sweeper for GpuSweeper<'_> {
     type Layer = Layer;
 
     fn label(&self) -> String {
-        let Setting { shape, modulus, .. } = self.setting;
+        let Residues { shape, modulus } = self.residues;
         format!("modulo {modulus}, gpu u{}le in tiles of {TILE_SIDE}", shape.lane_bits())
     }
 
@@ -160,15 +120,15 @@ impl Sweeper for GpuSweeper<'_> {
         let layout = Arc::new(self.resources.steps.layouts.of(&order.cut_below(0)));
         let mut words = vec![0; layout.tiles() as usize * self.resources.shape.tile_words()];
         words[0] = 1;
-        Ok(Layer { layout, side: LEFT, tiles: Arc::new(self.resources.upload(words)?) })
+        Ok(Layer { layout, side: LEFT, tiles: Arc::new(self.resources.memory.upload(words)?) })
     }
 
     fn cross_half(&mut self, layer: Layer, half_row: HalfRow) -> Result<Layer> {
-        let (card, Allowance { budget, scratch_tiles, .. }) =
-            (self.resources.card, self.resources.allowance);
+        let (memory, scratch_tiles) =
+            (self.resources.memory, self.resources.allowance.scratch_tiles);
         let compile = |transition: Transition| {
             let GatherTable { words, batches } = GatherTable::new(&transition, scratch_tiles)?;
-            Ok((upload(card, words, budget)?, batches))
+            Ok((memory.upload(words)?, batches))
         };
         let step = self.resources.steps.step(half_row, &layer.layout, compile)?;
         let ((table, batches), side) = (&step.code, 1 - step.side);
@@ -177,7 +137,7 @@ impl Sweeper for GpuSweeper<'_> {
         let scratch = self.resources.scratch.clone();
 
         // The queue is kept short, so that progress is true and a cancelled count stops.
-        card.call(|driver| driver.wait())?;
+        memory.card.call(|driver| driver.wait())?;
         self.context.check_cancelled()?;
         self.context.visited(step.after.states() as u64);
         for stages in &batches.launches {
@@ -185,7 +145,10 @@ impl Sweeper for GpuSweeper<'_> {
                 let turns = stage + 1 == stages.len();
                 let source = if stage == 0 { &layer.tiles } else { &scratch[1 - stage % 2] };
                 let target = if turns { &tiles } else { &scratch[stage % 2] };
-                self.launch(Work::Gather { source, target, launch, turns }, table)?;
+                self.queue.launch(
+                    Work::Gather { source, target, launch, turns, residues: self.residues },
+                    table,
+                )?;
             }
         }
         Ok(Layer { layout: step.after.clone(), side, tiles })
@@ -193,10 +156,15 @@ impl Sweeper for GpuSweeper<'_> {
 
     fn meet(&mut self, order: &RowOrder, layers: [&Layer; 2]) -> Result<BigUint> {
         let (words, count) = products::table(&order.problem, layers.map(|layer| &*layer.layout));
-        let table = self.resources.upload(words)?;
-        let sums = self.resources.empty(SUMS_BYTES)?;
-        self.launch(
-            Work::Multiply { layers: layers.map(|layer| &*layer.tiles), sums: &sums, count },
+        let table = self.resources.memory.upload(words)?;
+        let sums = self.resources.memory.empty(SUMS_BYTES)?;
+        self.queue.launch(
+            Work::Multiply {
+                layers: layers.map(|layer| &*layer.tiles),
+                sums: &sums,
+                count,
+                residues: self.residues,
+            },
             &table,
         )?;
         Ok(self.residue(self.download(sums)?.into_iter()))
@@ -213,14 +181,19 @@ impl Sweeper for GpuSweeper<'_> {
             ))
         };
         let (addresses, signs): (Vec<_>, Vec<_>) = states.filter_map(address).unzip();
-        let table = self.resources.upload(addresses.into_flattened())?;
-        let picked = self.resources.empty(4 * signs.len())?;
-        self.launch(
-            Work::Pick { layer: &layer.tiles, picked: &picked, count: signs.len() as u32 },
+        let table = self.resources.memory.upload(addresses.into_flattened())?;
+        let picked = self.resources.memory.empty(4 * signs.len())?;
+        self.queue.launch(
+            Work::Pick {
+                layer: &layer.tiles,
+                picked: &picked,
+                count: signs.len() as u32,
+                shape: self.residues.shape,
+            },
             &table,
         )?;
         let signed =
-            |(value, negative)| if negative { self.setting.modulus - value } else { value };
+            |(value, negative)| if negative { self.residues.modulus - value } else { value };
         Ok(self.residue(self.download(picked)?.into_iter().zip(signs).map(signed)))
     }
 
@@ -246,7 +219,7 @@ impl Sweeper for GpuSweeper<'_> {
         runner.require_memory("a saved layer", 8.0 * length as f64).map_err(io::Error::other)?;
         let mut words = vec![0; length];
         file.read_exact(cast_slice_mut(&mut words))?;
-        let tiles = Arc::new(self.resources.upload(words).map_err(io::Error::other)?);
+        let tiles = Arc::new(self.resources.memory.upload(words).map_err(io::Error::other)?);
         Ok(Layer { layout, side: LEFT, tiles })
     }
 }

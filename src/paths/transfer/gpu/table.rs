@@ -3,14 +3,12 @@
 //! Strips go through all the stages in batches, so that the rows between stages need only a small
 //! scratch buffer.
 
+use super::driver::MAX_CUBES;
 use super::kernels::STRIP_WORDS;
 use super::shape::TileOrder;
 use super::stages::{Stage, flatten, stage_count};
 use crate::paths::transfer::half_row::Transition;
 use crate::{Error, Result};
-
-/// The most cubes along one side of a launch that every card takes.
-const MAX_CUBES: usize = 65_535;
 
 /// The words that tell the card how to cross half a row.
 pub struct GatherTable {
@@ -112,7 +110,8 @@ fn groups(transition: &Transition) -> Vec<Group> {
     let (changed, after) = (transition.half_row.side, transition.after);
     let (order, side) = (TileOrder::new(after, changed), after.tile_side);
     let mut groups = transition.each_group(|class, circuit| {
-        let stages = flatten(&circuit, transition.half_row.cells());
+        let cells = transition.half_row.cells();
+        let stages = flatten(&circuit, cells, stage_count(cells));
         let heights: Vec<_> = stages.iter().map(|stage| stage.ends.len().div_ceil(side)).collect();
         // The last stage turns its tiles, so one strip's lie across the strips of the next step.
         let turned = after.stacked(1 - changed, class).flat_map(|block| {
