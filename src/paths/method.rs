@@ -210,7 +210,9 @@ impl Task {
         let mut corner_need = None;
         chooser.limit_time(corner::NAME, WEEK_SECONDS);
         chooser.ask(corner::NAME, |to_beat| {
-            if is_free && (is_strip || to_beat < CORNER_LEAST_SECONDS) {
+            // Its time on a card is unmeasured, so there it only stands in for a row sweep that does not fit.
+            let least = if is_on_gpu && shard.is_none() { f64::MAX } else { CORNER_LEAST_SECONDS };
+            if is_free && (is_strip || to_beat < least) {
                 return Ok(None);
             }
             if tally == Tally::ByEnd {
