@@ -44,12 +44,19 @@ impl Circuit {
         if b >> 1 == self.zero {
             return a;
         }
+        self.add_nonzero(a, b, cell)
+    }
+
+    /// The same where neither term can be zero, which is quicker.
+    #[inline(always)]
+    pub fn add_nonzero(&mut self, a: Term, b: Term, cell: u8) -> Term {
         let (first, second) = if a & 1 == 0 { (a, b) } else { (b, a) };
         let negated = first & 1;
         2 * self.push(first >> 1, second ^ negated, cell) + negated
     }
 
     /// A positive multiple of a term, by doubling.
+    #[cold]
     pub fn times(&mut self, term: Term, factor: u16, cell: u8) -> Term {
         let (smaller, addend) = match factor % 4 {
             _ if factor == 1 => return term,
@@ -62,6 +69,7 @@ impl Circuit {
     }
 
     /// A value that equals `term`. Outputs have no sign, so a negated one takes a subtraction.
+    #[inline]
     pub fn value_of(&mut self, term: Term, cell: u8) -> u32 {
         if term & 1 == 0 || term >> 1 == self.zero {
             term >> 1
@@ -70,6 +78,7 @@ impl Circuit {
         }
     }
 
+    #[inline(always)]
     fn push(&mut self, first: u32, second: Term, cell: u8) -> u32 {
         self.sums.push((first, second));
         self.cells.push(cell);

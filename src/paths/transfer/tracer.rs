@@ -117,7 +117,7 @@ impl Tracer {
                 let position = &mut positions[usize::from(down)][usize::from(key)];
                 match branch.get_mut((*position as usize).wrapping_sub(1)) {
                     Some(same) if same.above == above => {
-                        same.term = circuit.add(same.term, term, depth as u8)
+                        same.term = circuit.add_nonzero(same.term, term, depth as u8)
                     }
                     _ => {
                         branch.push(Entry { above, key, term });

@@ -66,8 +66,8 @@ impl Program {
             uses[first as usize] += needed;
             uses[second as usize >> 1] += needed;
         }
-        let mut order: Vec<u32> =
-            (zero + 1..uses.len() as u32).filter(|&value| uses[value as usize] > 0).collect();
+        let mut order: Vec<u32> = (zero + 1..uses.len() as u32).collect();
+        order.retain(|&value| uses[value as usize] > 0);
         arrange(&mut order);
 
         let mut slot_of: Vec<u32> = (0..uses.len() as u32).collect();
@@ -86,15 +86,15 @@ impl Program {
             let target = vacant.pop().unwrap_or(slots);
             slots = slots.max(target + 1);
             slot_of[value as usize] = target;
-            let [target, first, second] = [target, first, second].map(|slot| {
-                i32::try_from(slot).expect("a program fits in memory").strict_mul(SCALE as i32)
-            });
+            let [target, first, second] =
+                [target, first, second].map(|slot| slot.wrapping_mul(SCALE));
             Addition {
-                operands: first as u64 | (second as u64) << 32,
-                target: target | (sign << 31) as i32,
+                operands: u64::from(first) | u64::from(second) << 32,
+                target: (target | sign << 31) as i32,
             }
         };
         let additions = order.into_iter().map(addition).collect();
+        assert!(slots <= i32::MAX as u32 / SCALE, "a program fits in memory");
         let outputs = outputs.iter().map(|&value| slot_of[value as usize]).collect();
         Self { inputs: zero as usize, slots: slots as usize, additions, outputs }
     }
