@@ -45,6 +45,7 @@ pub const CORNER_PRODUCT: f64 = 3e-9;
 /// To compile half a line for one class.
 pub const CORNER_STAGE: f64 = 150e-6;
 /// The bytes of a card's bandwidth that do a second of that work, on four times the lanes.
+/// This and the next are estimates: neither has been measured on a card.
 #[cfg(feature = "gpu")]
 pub const GPU_CORNER_BYTES: f64 = 100e9;
 #[cfg(feature = "gpu")]

@@ -32,7 +32,8 @@ pub fn joins(
     class: Class,
 ) -> impl Iterator<Item = ([usize; 2], i64)> {
     upper.blocks.iter().enumerate().filter_map(move |(index, block)| {
-        let other = lower.blocks.element_offset(partner(seam.problem(), block, lower)?)?;
+        let other = partner(seam.problem(), block, lower)?;
+        let other = lower.blocks.element_offset(other).expect("it is one of them");
         // On a mirrored board, two blocks that join each other give the same product twice.
         let copies =
             if seam.is_mirrored() { [2, 1, 0][(index.cmp(&other) as i8 + 1) as usize] } else { 1 };
