@@ -43,7 +43,7 @@ pub fn write_svg(path: &Path, picture: &str) -> gridcount::Result<()> {
 
 /// A slip in the arguments must not cost the user a board, or any other file but an old picture.
 pub fn check_destination(path: &Path) -> gridcount::Result<()> {
-    if path.parent().is_some_and(|folder| folder != "" && !folder.is_dir()) {
+    if path.parent().is_some_and(|folder| !folder.is_empty() && !folder.is_dir()) {
         return Err(cannot_write(path, "no such folder"));
     }
     let mut start = Vec::new();

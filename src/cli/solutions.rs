@@ -169,7 +169,7 @@ impl<'a> Printer<'a> {
         self.line.truncate(self.ends[same]);
         for (position, &place) in solution.iter().enumerate().skip(same) {
             if let Some(label) = self.labels.get(position) {
-                self.line.extend(label.bytes().chain([b':']));
+                self.line.extend(label.bytes().chain(*b":"));
             }
             match self.names.get(place) {
                 Some(name) => self.line.extend_from_slice(name.as_bytes()),
