@@ -54,4 +54,4 @@ impl Error {
 }
 
 /// The result of anything in this crate that can fail.
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;

@@ -23,7 +23,7 @@ impl Request {
 
 pub(super) fn digits<'de, D: Deserializer<'de>>(
     deserializer: D,
-) -> std::result::Result<Option<BigUint>, D::Error> {
+) -> Result<Option<BigUint>, D::Error> {
     let digits = Option::<String>::deserialize(deserializer)?;
     digits.map(|digits| digits.parse().map_err(de::Error::custom)).transpose()
 }

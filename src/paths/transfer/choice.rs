@@ -197,7 +197,7 @@ impl Transfer {
 }
 
 /// A plan on the processor, or else the memory that it would need.
-fn offer(sweep: Sweep, items: &Items, runner: &Runner) -> std::result::Result<Plan, f64> {
+fn offer(sweep: Sweep, items: &Items, runner: &Runner) -> Result<Plan, f64> {
     let cost = sweep.cost(runner.threads());
     if !runner.fits(cost.most_bytes) {
         return Err(cost.most_bytes);

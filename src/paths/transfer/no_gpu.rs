@@ -14,7 +14,7 @@ impl Planner {
         Err(Error::Input(message.into()))
     }
 
-    pub fn offer(&self, _: Sweep, _: &Items) -> std::result::Result<Plan, f64> {
+    pub fn offer(&self, _: Sweep, _: &Items) -> Result<Plan, f64> {
         match *self {}
     }
 

@@ -4,11 +4,11 @@ use num_bigint::BigInt;
 
 use super::items::{Item, ItemList, may_count};
 use super::seam::Seam;
-use crate::Result;
 use crate::paths::transfer::cut::Class;
 use crate::paths::transfer::rule::{NONE, Strand};
 use crate::paths::transfer::side::Pattern;
 use crate::run::Context;
+use crate::{Error, Result};
 
 /// A column of a half's left quarter, and the class of x before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -25,11 +25,18 @@ pub trait Lanes {
     /// What a column leaves: a vector for each strand that it sends across the seam.
     type Swept;
 
+    /// Why an item may be given up.
+    type Stop: From<Error>;
+
     /// The vector before the first column, under [`NONE`].
-    fn start(&mut self, first: Place) -> Result<Self::Swept>;
+    fn start(&mut self, first: Place) -> Result<Self::Swept, Self::Stop>;
 
     /// Crosses a column.
-    fn cross(&mut self, place: Place, before: (&Self::Swept, Strand)) -> Result<Self::Swept>;
+    fn cross(
+        &mut self,
+        place: Place,
+        before: (&Self::Swept, Strand),
+    ) -> Result<Self::Swept, Self::Stop>;
 
     /// Copies one lane of the vector before `place` into `batch`, under [`NONE`]. The first lane
     /// makes the batch.
@@ -39,7 +46,7 @@ pub trait Lanes {
         lane: usize,
         place: Place,
         before: (&Self::Swept, Strand),
-    ) -> Result<Self::Swept>;
+    ) -> Result<Self::Swept, Self::Stop>;
 
     /// The count for `xs`, which have this class, given each whole half's left quarter.
     fn meet(
@@ -48,7 +55,7 @@ pub trait Lanes {
         class: Class,
         xs: &[Pattern],
         context: &Context,
-    ) -> Result<BigInt>;
+    ) -> Result<BigInt, Self::Stop>;
 
     /// Takes back memory for later use.
     fn recycle(&mut self, swept: Self::Swept);
@@ -60,7 +67,7 @@ pub fn count_item<L: Lanes>(
     list: &ItemList,
     item: Item,
     context: &Context,
-) -> Result<BigInt> {
+) -> Result<BigInt, L::Stop> {
     let (seam, col) = (&*list.seam, list.division.prefix);
     let &(class, ref all) = &list.batches[item.batch];
     let mut count = BigInt::ZERO;
@@ -68,7 +75,7 @@ pub fn count_item<L: Lanes>(
     for prefixes in all.chunks(L::LANES) {
         let batch = Batch { seam, list, prefixes, pinned: item.pinned, context };
         let swept = |half| batch.sweep_prefixes(lanes, Place { half, col, class });
-        let halves: Vec<_> = seam.whole_halves.clone().map(swept).collect::<Result<_>>()?;
+        let halves: Vec<_> = seam.whole_halves.clone().map(swept).collect::<Result<_, _>>()?;
         let vectors: Vec<_> = halves.iter().map(|half| (half, NONE)).collect();
         count += batch.sum_endings(lanes, &vectors, col, class, 0)?;
         halves.into_iter().for_each(|half| lanes.recycle(half));
@@ -87,7 +94,7 @@ struct Batch<'a> {
 impl Batch<'_> {
     /// The vectors of all the prefixes, a lane each. Their classes differ on the way, so each is
     /// swept alone from the column where it parts from the one before.
-    fn sweep_prefixes<L: Lanes>(&self, lanes: &mut L, last: Place) -> Result<L::Swept> {
+    fn sweep_prefixes<L: Lanes>(&self, lanes: &mut L, last: Place) -> Result<L::Swept, L::Stop> {
         let (prefixes, empty) = (self.prefixes, self.seam.empty_class());
         // What has been swept before each column, for as long as a lane needs it.
         let mut swept: Vec<_> = (0..=last.col).map(|_| None).collect();
@@ -125,7 +132,7 @@ impl Batch<'_> {
         col: usize,
         class: Class,
         ending: Pattern,
-    ) -> Result<BigInt> {
+    ) -> Result<BigInt, L::Stop> {
         let Self { seam, list, prefixes, pinned, context } = *self;
         context.check_cancelled()?;
         if col == seam.left() {
@@ -133,7 +140,7 @@ impl Batch<'_> {
             return lanes.meet(vectors, class, &xs, context);
         }
         let cross = |(half, &before)| lanes.cross(Place { half, col, class }, before);
-        let halves: Vec<_> = vectors.iter().enumerate().map(cross).collect::<Result<_>>()?;
+        let halves: Vec<_> = vectors.iter().enumerate().map(cross).collect::<Result<_, _>>()?;
         let mut count = BigInt::ZERO;
         for (strand, class) in seam.continuations(col, class) {
             let ending = ending | Pattern::from(strand) << (2 * col);

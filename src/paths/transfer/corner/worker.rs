@@ -11,12 +11,12 @@ use super::kernel::{Kernel, Source};
 use super::patterns::{Lanes, Place};
 use super::product::product;
 use super::stage::{Programs, Stage};
-use crate::Result;
 use crate::paths::transfer::cpu::Counter;
 use crate::paths::transfer::cut::Class;
 use crate::paths::transfer::rule::Strand;
 use crate::paths::transfer::side::Pattern;
 use crate::run::Context;
+use crate::{Error, Result};
 
 /// One thread's memory, kept from item to item.
 pub struct Worker<C: Counter, const N: usize> {
@@ -44,6 +44,7 @@ impl<C: Counter, const N: usize> Lanes for Worker<C, N> {
     const LANES: usize = N;
 
     type Swept = Swept<C::Lane, N>;
+    type Stop = Error;
 
     fn start(&mut self, first: Place) -> Result<Self::Swept> {
         let mut start = self.zeros(first);

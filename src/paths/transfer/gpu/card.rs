@@ -22,7 +22,7 @@ pub struct Card {
     driver: Option<Mutex<Box<dyn Driver>>>,
 }
 
-type Opened = std::result::Result<Card, String>;
+type Opened = Result<Card, String>;
 
 impl Card {
     /// The card that `device` stands for. It stays open until the process ends. `warn` hears, once,
@@ -73,10 +73,7 @@ impl Card {
         Ok(Self { specs, driver: Some(Mutex::new(driver)) })
     }
 
-    pub fn call<T>(
-        &self,
-        work: impl FnOnce(&dyn Driver) -> std::result::Result<T, ServerError>,
-    ) -> Result<T> {
+    pub fn call<T>(&self, work: impl FnOnce(&dyn Driver) -> Result<T, ServerError>) -> Result<T> {
         let driver = self.driver.as_ref().ok_or_else(|| self.failure("it is not there"))?;
         let driver = driver.lock().expect("panics are caught");
         match catch_unwind(AssertUnwindSafe(|| STREAM.executes(|| work(&**driver)))) {

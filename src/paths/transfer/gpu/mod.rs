@@ -72,7 +72,7 @@ impl<'a> Planner<'a> {
     }
 
     /// A plan, or else the card's memory that it would need.
-    pub fn offer(&self, sweep: Sweep, items: &Items) -> std::result::Result<Plan, f64> {
+    pub fn offer(&self, sweep: Sweep, items: &Items) -> Result<Plan, f64> {
         let (Engine::Residue32 | Engine::Residue16, Items::Residues(moduli)) =
             (sweep.engine, items)
         else {

@@ -46,7 +46,7 @@ pub struct Resources {
     steps: HalfRowCache<(Handle, Batches)>,
     /// Buffers of layers, by the side that changes next.
     buffers: [Pool; 2],
-    scratch: Vec<Handle>,
+    scratch: Pool,
 }
 
 /// The counts on one cut. A step leaves them as they are, so a clone shares them.
@@ -62,7 +62,14 @@ impl Resources {
     pub fn new(card: &'static Card, shape: Shape, allowance: Allowance) -> Self {
         let steps = HalfRowCache::new(TILE_SIDE, allowance.kept_steps);
         let memory = Memory { card, budget: allowance.budget };
-        Self { memory, shape, allowance, steps, buffers: Default::default(), scratch: Vec::new() }
+        Self {
+            memory,
+            shape,
+            allowance,
+            steps,
+            buffers: Default::default(),
+            scratch: Pool::default(),
+        }
     }
 
     /// A free buffer for a layer of `tiles` before a step on `side`.
@@ -71,13 +78,10 @@ impl Resources {
         self.buffers[side].take(bytes, self.memory)
     }
 
-    fn widen_scratch(&mut self, tiles: usize) -> Result<()> {
-        let bytes = tiles * self.shape.tile_bytes();
-        if self.scratch.first().is_none_or(|scratch| scratch.size() < bytes as u64) {
-            self.scratch.clear();
-            self.scratch = vec![self.memory.empty(bytes)?, self.memory.empty(bytes)?];
-        }
-        Ok(())
+    /// The two buffers for the rows between stages.
+    fn scratch(&mut self, tiles: usize) -> Result<[Arc<Handle>; 2]> {
+        let mut take = || self.scratch.take(tiles * self.shape.tile_bytes(), self.memory);
+        Ok([take()?, take()?])
     }
 }
 
@@ -133,8 +137,7 @@ impl Sweeper for GpuSweeper<'_> {
         let step = self.resources.steps.step(half_row, &layer.layout, compile)?;
         let ((table, batches), side) = (&step.code, 1 - step.side);
         let tiles = self.resources.buffer(side, step.after.tiles() as usize)?;
-        self.resources.widen_scratch(batches.scratch_tiles)?;
-        let scratch = self.resources.scratch.clone();
+        let scratch = self.resources.scratch(batches.scratch_tiles)?;
 
         // The queue is kept short, so that progress is true and a cancelled count stops.
         memory.card.call(|driver| driver.wait())?;

@@ -35,10 +35,21 @@ pub struct CardLanes {
     modulus: Option<u32>,
     /// The words of a number after each line.
     words: Vec<usize>,
-    /// Whether a left quarter has overflowed, which spoils the whole item.
-    is_spoilt: bool,
     /// For the vectors that are kept and for those between launches: buffers, and the most rows.
     pools: [(Pool, usize); 2],
+}
+
+/// Why an item was given up.
+pub enum Stop {
+    /// A left quarter overflowed. It now has another word, and the item must start again.
+    Spoilt,
+    Failed(Error),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
 }
 
 /// Some vectors on the card, word by word from the lowest.
@@ -78,15 +89,15 @@ impl CardLanes {
             terms: memory.upload(terms)?,
             modulus: modulus.map(|modulus| ((1 << 31) / modulus * modulus) as u32),
             words: vec![1; lines(seam)],
-            is_spoilt: false,
         })
     }
 
     pub fn count(&mut self, list: &ItemList, item: Item, context: &Context) -> Result<BigInt> {
         loop {
-            let count = count_item(self, list, item, context);
-            if !std::mem::take(&mut self.is_spoilt) {
-                return count;
+            match count_item(self, list, item, context) {
+                Ok(count) => return Ok(count),
+                Err(Stop::Failed(error)) => return Err(error),
+                Err(Stop::Spoilt) => {}
             }
         }
     }
@@ -129,15 +140,16 @@ impl Lanes for CardLanes {
     const LANES: usize = GPU_LANES;
 
     type Swept = Vectors;
+    type Stop = Stop;
 
-    fn start(&mut self, first: Place) -> Result<Vectors> {
+    fn start(&mut self, first: Place) -> Result<Vectors, Stop> {
         let rows = self.schedule.rows[&first];
         // The first state has no strands and no ends.
         let words = (0..rows * GPU_LANES).map(|index| u32::from(index < GPU_LANES)).collect();
         Ok(Vectors { buffer: Arc::new(self.memory.upload(words)?), rows, words: 1, starts: [0; 3] })
     }
 
-    fn cross(&mut self, place: Place, before: (&Vectors, Strand)) -> Result<Vectors> {
+    fn cross(&mut self, place: Place, before: (&Vectors, Strand)) -> Result<Vectors, Stop> {
         let schedule = self.schedule.clone();
         let crossing = &schedule.crossings[&place];
         Ok(Vectors { starts: crossing.starts, ..self.run(&crossing.launches, before)? })
@@ -149,7 +161,7 @@ impl Lanes for CardLanes {
         lane: usize,
         place: Place,
         (before, strand): (&Vectors, Strand),
-    ) -> Result<Vectors> {
+    ) -> Result<Vectors, Stop> {
         let rows = self.schedule.rows[&place];
         let batch = batch.map_or_else(|| self.vectors(rows, before.words, true), Ok)?;
         let work = Work::CopyLane { source: before.of(strand), target: batch.of(0), rows, lane };
@@ -163,7 +175,7 @@ impl Lanes for CardLanes {
         class: Class,
         xs: &[Pattern],
         context: &Context,
-    ) -> Result<BigInt> {
+    ) -> Result<BigInt, Stop> {
         let schedule = self.schedule.clone();
         let Some(meeting) = schedule.meetings.get(&class) else { return Ok(BigInt::ZERO) };
         let products =
@@ -195,9 +207,7 @@ impl Lanes for CardLanes {
             };
             self.widen(line)?;
             if line < self.seam.left() {
-                // This only unwinds to `count`.
-                self.is_spoilt = true;
-                return Err(Error::Interrupted);
+                return Err(Stop::Spoilt);
             }
         }
     }
