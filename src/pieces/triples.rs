@@ -5,14 +5,13 @@
 //! piece on a denied cell, and again those with both. So the work for a cell grows only with the
 //! number that it attacks. The second count gives the pieces other turns, and walks along lines.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use super::Piece;
 use super::pairs::{self, Clashes};
 use super::setup::{Setup, Squad};
 use crate::Result;
-use crate::run::Pass;
-use crate::run::{Context, Counts, Forecast, Items, Plan, Planner};
+use crate::run::{Context, Counts, Forecast, Items, Kept, Pass, Plan, Planner};
 use crate::timing;
 
 pub const NAME: &str = "triples";
@@ -48,7 +47,7 @@ pub fn plan(setup: &Arc<Setup>, planner: Planner) -> Result<Option<Plan>> {
         planner.wanted_items(((core_seconds / ITEM_SECONDS) as usize).clamp(1, MOST_ITEMS))?;
     let bytes = cells * cell_bytes(directions, items, planner);
     let (forecast, like) = (Forecast { bytes, core_seconds }, setup.squads.len());
-    let triples = Triples { setup: setup.clone(), turns, items, tables: OnceLock::new() };
+    let triples = Triples { setup: setup.clone(), turns, items, tables: Kept::default() };
     let mut plan = Plan::new(NAME, Items::Search(items), forecast, move |item, context| {
         triples.count(item, context)
     });
@@ -69,7 +68,7 @@ struct Triples {
     setup: Arc<Setup>,
     turns: [usize; 3],
     items: usize,
-    tables: OnceLock<Result<Tables>>,
+    tables: Kept<Result<Tables>>,
 }
 
 /// What all items need to know of the second piece and the third.
@@ -112,8 +111,8 @@ impl Triples {
     fn count(&self, item: usize, context: &Context) -> Result<Counts> {
         let (setup, layout) = (&*self.setup, &self.setup.layout);
         let [first, second, third] = self.turns.map(|squad| &setup.squads[squad]);
-        let tables = self.tables.get_or_init(|| Tables::new(setup, [second, third], context));
-        let tables = tables.as_ref().map_err(Clone::clone)?;
+        let tables = self.tables.get(context, || Tables::new(setup, [second, third], context));
+        let tables = Result::as_ref(&tables).map_err(Clone::clone)?;
         let others: [Piece; 2] = [second.piece, third.piece];
         let has_leaps = others.iter().any(|piece| matches!(piece, Piece::King | Piece::Knight));
         // The cells that are denied to the third piece, and how many of them each line has.

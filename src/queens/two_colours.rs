@@ -6,8 +6,8 @@
 //! all of its classes' solutions in a [sieve](super::sieve) and probes it with the listed solutions
 //! of the blocks i ≥ j, each counting for its whole class.
 
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
@@ -17,7 +17,7 @@ use super::sieve::{Claims, LANE, Placements, STRIPE, Sieve};
 use super::term::Grain;
 use crate::Result;
 use crate::board::{Cell, Symmetry};
-use crate::run::{Context, Counts, Forecast, Items, Plan};
+use crate::run::{Context, Counts, Forecast, Items, Kept, Plan};
 use crate::timing;
 
 /// The allocator rounds each block up by about this much.
@@ -40,6 +40,11 @@ pub struct TwoColours {
     images: Vec<Vec<Cell>>,
     size: Size,
     subtrees: Vec<Tree>,
+    listing: Kept<Listing>,
+}
+
+/// The solutions of each subtree, as far as they are listed.
+struct Listing {
     blocks: Vec<OnceLock<Block>>,
     /// The first block that no thread has begun to list.
     unclaimed: AtomicUsize,
@@ -55,8 +60,7 @@ impl TwoColours {
         });
         // Blocks stay large enough to fill several stripes, unless the search is the main cost.
         let subtrees = tree.divide(size.nodes / 4.0, grain);
-        let blocks = subtrees.iter().map(|_| OnceLock::new()).collect();
-        Self { side, images: images.collect(), size, subtrees, blocks, unclaimed: 0.into() }
+        Self { side, images: images.collect(), size, subtrees, listing: Kept::default() }
     }
 
     fn images(&self, cells: &[u16]) -> impl Iterator<Item = Solution> {
@@ -77,8 +81,13 @@ impl TwoColours {
         class
     }
 
-    fn block(&self, index: usize, context: &Context) -> Result<&Block> {
-        if let Some(block) = self.blocks[index].get() {
+    fn block<'a>(
+        &self,
+        listing: &'a Listing,
+        index: usize,
+        context: &Context,
+    ) -> Result<&'a Block> {
+        if let Some(block) = listing.blocks[index].get() {
             return Ok(block);
         }
         let (mut block, mut cells) = (Block::default(), Vec::new());
@@ -90,19 +99,23 @@ impl TwoColours {
             }
         })?;
         // Exact copies, made before the growing lists are freed, leave no slack behind.
-        Ok(self.blocks[index].get_or_init(|| block.clone()))
+        Ok(listing.blocks[index].get_or_init(|| block.clone()))
     }
 
     /// Lists the blocks that no other thread has begun. Whoever needs a block that is still being
     /// listed lists it too, so no thread ever waits for another.
-    fn share_listing(&self, context: &Context) -> Result<()> {
+    fn share_listing(&self, context: &Context) -> Result<Arc<Listing>> {
+        let listing = self.listing.get(context, || Listing {
+            blocks: self.subtrees.iter().map(|_| OnceLock::new()).collect(),
+            unclaimed: 0.into(),
+        });
         loop {
-            let index = self.unclaimed.fetch_add(1, Relaxed);
-            if index >= self.blocks.len() {
-                return Ok(());
+            let index = listing.unclaimed.fetch_add(1, Relaxed);
+            if index >= self.subtrees.len() {
+                return Ok(listing);
             }
             context.check_cancelled()?;
-            self.block(index, context)?;
+            self.block(&listing, index, context)?;
         }
     }
 
@@ -111,10 +124,16 @@ impl TwoColours {
     }
 
     /// The pairs that the solutions in `sieve`, from block `own`, account for.
-    fn pairs(&self, sieve: &Sieve, own: usize, context: &Context) -> Result<u128> {
+    fn pairs(
+        &self,
+        sieve: &Sieve,
+        listing: &Listing,
+        own: usize,
+        context: &Context,
+    ) -> Result<u128> {
         let mut total = 0;
-        for index in own..self.blocks.len() {
-            for (doublings, cells) in self.block(index, context)?.iter().enumerate() {
+        for index in own..self.subtrees.len() {
+            for (doublings, cells) in self.block(listing, index, context)?.iter().enumerate() {
                 for probes in cells.chunks(BATCH * self.side) {
                     let mut pairs = [0];
                     context.visited(sieve.count(self.placements(probes), &mut pairs, context)?);
@@ -127,7 +146,7 @@ impl TwoColours {
 
     pub fn plan(self, threads: usize, slowdown: f64) -> Plan {
         let digest = Tree::digest(&self.subtrees);
-        let items = Items::Search(self.blocks.len());
+        let items = Items::Search(self.subtrees.len());
         let forecast = self.forecast(threads, slowdown);
         Plan::new("disjoint pairs", items, forecast, move |item, context| self.count(item, context))
             .with_digest(move || digest)
@@ -143,17 +162,18 @@ impl TwoColours {
         let block_bytes = size_of::<Tree>() + size_of::<OnceLock<Block>>();
         Forecast {
             bytes: listed_bytes * ROUNDING
-                + (self.blocks.len() * block_bytes) as f64
-                + item_bytes * threads.min(self.blocks.len()) as f64,
+                + (self.subtrees.len() * block_bytes) as f64
+                + item_bytes * threads.min(self.subtrees.len()) as f64,
             core_seconds: 2.0 * self.size.seconds()
                 + listed_queens * stripes * timing::TWO_COLOURS_STRIPE * slowdown,
         }
     }
 
     fn count(&self, item: usize, context: &Context) -> Result<Counts> {
-        self.share_listing(context)?;
+        let listing = self.share_listing(context)?;
         let claims: Vec<Claims> = (0..(self.side * self.side) as u16).map(|c| [c, c]).collect();
-        let listed = self.block(item, context)?.iter().flat_map(|cells| cells.chunks(self.side));
+        let listed =
+            self.block(&listing, item, context)?.iter().flat_map(|cells| cells.chunks(self.side));
         let mut solutions = listed.flat_map(|cells| self.class(cells)).peekable();
         let mut total = BigUint::ZERO;
         while solutions.peek().is_some() {
@@ -161,7 +181,7 @@ impl TwoColours {
             let cells: Vec<u16> = batch.flat_map(|s| s.into_iter().take(self.side)).collect();
             let sieve =
                 Sieve::new([self.placements(&cells)].into_iter(), &claims, &claims, context)?;
-            total += self.pairs(&sieve, item, context)?;
+            total += self.pairs(&sieve, &listing, item, context)?;
         }
         Ok(vec![total])
     }

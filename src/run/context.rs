@@ -9,6 +9,7 @@ use rayon::prelude::*;
 
 use super::Runner;
 use super::checkpoint::Checkpoint;
+use super::kept::Store;
 use crate::Result;
 
 /// Hears how a count is going. Calls come from any thread, and often.
@@ -29,6 +30,7 @@ pub struct Context<'a> {
     /// The part of the whole count that this item covers.
     pub(super) span: Range<f64>,
     visited: &'a AtomicU64,
+    pub(super) store: &'a Store,
     /// The time in [`Self::share`] that idle threads could have saved.
     shared_nanoseconds: AtomicU64,
     pub(super) checkpoint: Option<&'a Checkpoint<'a>>,
@@ -39,9 +41,10 @@ impl<'a> Context<'a> {
         runner: &'a Runner,
         span: Range<f64>,
         visited: &'a AtomicU64,
+        store: &'a Store,
         checkpoint: Option<&'a Checkpoint<'a>>,
     ) -> Self {
-        Self { runner, span, visited, shared_nanoseconds: 0.into(), checkpoint }
+        Self { runner, span, visited, store, shared_nanoseconds: 0.into(), checkpoint }
     }
 
     /// The runner, which knows the memory budget and the instruction set.
@@ -61,7 +64,7 @@ impl<'a> Context<'a> {
     /// A context whose progress, from 0 to 1, is this `stage` of this one's.
     pub(crate) fn stage(&self, stage: Range<f64>) -> Self {
         let span = self.overall(stage.start)..self.overall(stage.end);
-        Self::new(self.runner, span, self.visited, self.checkpoint)
+        Self::new(self.runner, span, self.visited, self.store, self.checkpoint)
     }
 
     fn overall(&self, fraction: f64) -> f64 {

@@ -10,6 +10,7 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::checkpoint::{Checkpoint, Finished};
+use super::kept::Store;
 use super::ledger::Ledger;
 use super::recipe::Recipe;
 use super::{Context, Counts, Items, Plan, Runner, Shard, ShardResult};
@@ -183,9 +184,9 @@ impl<'a> Execution<'a> {
         *self.tally.lock().unwrap() = Tally { finished, done, stats: Stats::default() };
         self.runner.tell(|observer| observer.progress(self.fraction(done)));
 
-        let result = self.runner.install(|_| match self.plan.items {
-            Items::Search(_) => self.search(&pending),
-            _ => self.sweep_in_turn(&pending),
+        let result = self.runner.install(|run| match self.plan.items {
+            Items::Search(_) => self.search(&pending, run.store),
+            _ => self.sweep_in_turn(&pending, run.store),
         });
 
         let Tally { finished, mut stats, .. } = std::mem::take(&mut *self.tally.lock().unwrap());
@@ -213,40 +214,39 @@ impl<'a> Execution<'a> {
 
     /// Each thread takes the next item. One that finds none left helps with what the others share,
     /// and as it begins no item meanwhile, no more are ever in memory than there are threads.
-    fn search(&self, pending: &[usize]) -> Result<()> {
+    fn search(&self, pending: &[usize], store: &Store) -> Result<()> {
         let next = AtomicUsize::new(0);
         let take = || pending.get(next.fetch_add(1, Relaxed));
         let threads = self.runner.threads().min(self.plan.most_threads);
         let lanes = (0..threads.min(pending.len())).into_par_iter().with_max_len(1);
         lanes.try_for_each(|_| {
             let result =
-                std::iter::from_fn(take).try_for_each(|&position| self.item(position, None));
+                std::iter::from_fn(take).try_for_each(|&position| self.item(position, None, store));
             next.store(pending.len(), Relaxed);
             result
         })
     }
 
-    fn sweep_in_turn(&self, pending: &[usize]) -> Result<()> {
+    fn sweep_in_turn(&self, pending: &[usize], store: &Store) -> Result<()> {
         for &position in pending {
             let done = self.tally.lock().unwrap().done;
             if self.tally.lock().unwrap().finished.ledger.rebuilt(&self.recipe).is_some() {
                 break;
             }
-            self.item(
-                position,
-                Some(self.fraction(done)..self.fraction(done + self.size(position))),
-            )?;
+            let span = self.fraction(done)..self.fraction(done + self.size(position));
+            self.item(position, Some(span), store)?;
         }
         Ok(())
     }
 
     /// Runs one item. A sweep has a `span` of the progress bar to itself.
-    fn item(&self, position: usize, span: Option<Range<f64>>) -> Result<()> {
+    fn item(&self, position: usize, span: Option<Range<f64>>, store: &Store) -> Result<()> {
         let is_sweep = span.is_some();
         let checkpoint = self.checkpoint.as_ref();
         let visited = AtomicU64::new(0);
         let span = span.unwrap_or_default();
-        let context = Context::new(self.runner, span, &visited, checkpoint.filter(|_| is_sweep));
+        let context =
+            Context::new(self.runner, span, &visited, store, checkpoint.filter(|_| is_sweep));
         context.check_cancelled()?;
         let started = Instant::now();
         let counts = (self.plan.job)(self.items[position], &context)?;

@@ -259,14 +259,16 @@ impl Plan {
         let least_bytes = self.least_bytes + part.least_bytes;
         let (job, is_summed, addend) = (self.job, self.items.summed().is_some(), OnceLock::new());
         let job = move |index: usize, context: &Context| {
-            let mut results = job(index, context)?;
-            if index == 0 || !is_summed {
-                if addend.get().is_none() {
-                    let count = context.aside().run_part(0, &part)?.swap_remove(0);
-                    addend.get_or_init(|| &weight * BigInt::from(count));
-                }
-                results[0] += addend.get().expect("it is counted");
+            if index > 0 && is_summed {
+                return job(index, context);
             }
+            // The part goes first, so that it has left a card before the job fills that.
+            if addend.get().is_none() {
+                let count = context.aside().run_part(0, &part)?.swap_remove(0);
+                addend.get_or_init(|| &weight * BigInt::from(count));
+            }
+            let mut results = job(index, context)?;
+            results[0] += addend.get().expect("it is counted");
             Ok(results)
         };
         Self { job: Box::new(job), forecast, least_bytes, ..self }

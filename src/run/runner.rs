@@ -5,6 +5,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
+use super::kept::Store;
 use super::memory::{ALWAYS_AVAILABLE, Budget};
 use super::{
     Bytes, Checkpoints, Context, Device, InstructionSet, Observer, Outcome, Plan, PlanId, Shard,
@@ -154,7 +155,8 @@ impl Runner {
 
     /// Runs `work`, which is not a count with work items, on the runner's threads.
     pub(crate) fn install<T: Send>(&self, work: impl FnOnce(&Context) -> T + Send) -> T {
-        self.pool.install(|| work(&Context::new(self, 0.0..1.0, &0.into(), None)))
+        self.pool
+            .install(|| work(&Context::new(self, 0.0..1.0, &0.into(), &Store::default(), None)))
     }
 
     /// Runs `work` on the runner's threads, while this one calls `tick` at each `interval`. That

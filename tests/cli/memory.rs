@@ -38,6 +38,14 @@ fn the_figure_of_a_refusal_is_enough() {
 }
 
 #[test]
+fn a_double_check_takes_no_more_memory_than_its_forecast() {
+    let line = "paths 17 --method corner --double-check --json --threads 2";
+    let forecast = run(line, &[&"--dry-run"]).json()["memory_bytes"].as_f64().unwrap();
+    let peak = run(line, &[&"--stats"]).json()["stats"]["peak_memory_bytes"].as_f64().unwrap();
+    assert!(peak < 1.3 * forecast, "it takes {peak} for {forecast}");
+}
+
+#[test]
 fn what_no_plan_foresees_is_stopped() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("chain.edges");

@@ -12,14 +12,14 @@
 //! The two counts start from opposite sides.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint, Sign};
 
 use super::choice::Params;
 use super::graph::Graph;
 use crate::Result;
-use crate::run::{Context, Counts, Forecast, Items, Plan};
+use crate::run::{Context, Counts, Forecast, Items, Plan, Workspaces};
 use crate::timing;
 
 pub const NAME: &str = "walks";
@@ -43,22 +43,25 @@ pub fn plan(graph: &Arc<Graph>, params: Params) -> Option<Plan> {
     let items = ((paths.iter().sum::<f64>() / PATHS_PER_ITEM) as usize)
         .clamp(1, side.len().clamp(1, MOST_ITEMS));
     // A walker leaves its lists as it found them, for the next item.
-    let idle = Mutex::new(Vec::new());
+    let workspaces = Workspaces::default();
     let walked = Arc::clone(graph);
     let power_sums = Plan::new(NAME, Items::Search(items), forecast, move |item, context| {
-        let lists = idle.lock().unwrap().pop();
-        let mut walker = Walker::new(&walked, lists, context);
-        let mut sums = vec![0; depth + 1];
-        let mut scratch = vec![0; (depth + 1) * (depth + 1)];
-        for vertex in
-            side.start + item * side.len() / items..side.start + (item + 1) * side.len() / items
-        {
-            context.check_cancelled()?;
-            walker.add_series(vertex, &mut sums, &mut scratch)?;
-        }
-        context.visited(walker.visited);
-        idle.lock().unwrap().push((walker.on_path, walker.degrees));
-        Ok(sums.into_iter().map(BigUint::from).collect())
+        let graph = &*walked;
+        let untouched = |vertex| (false, graph.degree(vertex) as u32);
+        let start = || Ok((0..graph.vertex_count()).map(untouched).unzip());
+        workspaces.with(context, start, |(on_path, degrees): &mut (Vec<_>, Vec<_>)| {
+            let mut walker = Walker { graph, context, on_path, degrees, visited: 0 };
+            let mut sums = vec![0; depth + 1];
+            let mut scratch = vec![0; (depth + 1) * (depth + 1)];
+            for vertex in
+                side.start + item * side.len() / items..side.start + (item + 1) * side.len() / items
+            {
+                context.check_cancelled()?;
+                walker.add_series(vertex, &mut sums, &mut scratch)?;
+            }
+            context.visited(walker.visited);
+            Ok(sums.into_iter().map(BigUint::from).collect())
+        })
     });
     let graph = Arc::clone(graph);
     Some(Plan::new(NAME, Items::Sweep, forecast, move |_, context| {
@@ -100,24 +103,13 @@ fn from_power_sums(sums: &[BigUint]) -> Counts {
 struct Walker<'a> {
     graph: &'a Graph,
     context: &'a Context<'a>,
-    on_path: Vec<bool>,
+    on_path: &'a mut [bool],
     /// The neighbours of each vertex that are off the path.
-    degrees: Vec<u32>,
+    degrees: &'a mut [u32],
     visited: u64,
 }
 
-impl<'a> Walker<'a> {
-    fn new(
-        graph: &'a Graph,
-        lists: Option<(Vec<bool>, Vec<u32>)>,
-        context: &'a Context<'a>,
-    ) -> Self {
-        let (on_path, degrees) = lists.unwrap_or_else(|| {
-            (0..graph.vertex_count()).map(|vertex| (false, graph.degree(vertex) as u32)).unzip()
-        });
-        Self { graph, context, on_path, degrees, visited: 0 }
-    }
-
+impl Walker<'_> {
     /// Adds the first coefficients of `vertex`'s series, three or more, to `sums`.
     fn add_series(&mut self, vertex: usize, sums: &mut [u128], scratch: &mut [u128]) -> Result<()> {
         let graph = self.graph;

@@ -43,7 +43,8 @@ pub struct Kernel {
 }
 
 /// One thread's batches and results.
-pub struct Workspace {
+pub struct Workspace<'a> {
+    kernel: &'a Kernel,
     batches: Vec<Vec<u64>>,
     roomy: Vec<u64>,
     /// The weighted placements of each number of pieces. Pruning spares only the last entry, unless
@@ -52,12 +53,39 @@ pub struct Workspace {
     pub visited: u64,
 }
 
-impl Workspace {
-    pub fn new(kernel: &Kernel) -> Self {
+impl<'a> Workspace<'a> {
+    pub fn new(kernel: &'a Kernel) -> Self {
         let batch = vec![0; BATCH_WORDS + kernel.tables.len() * kernel.words];
         let batches = vec![batch; kernel.levels.len()];
         let roomy = vec![0; kernel.levels.len() * kernel.words];
-        Self { batches, roomy, tally: vec![0; kernel.turns.len() + 1], visited: 0 }
+        Self { kernel, batches, roomy, tally: vec![0; kernel.turns.len() + 1], visited: 0 }
+    }
+
+    /// Tallies, `weight` times, the position with `placed` pieces and every way to go on from it.
+    pub fn count(
+        &mut self,
+        free: &[u64],
+        placed: usize,
+        weight: u64,
+        context: &Context,
+    ) -> Result<()> {
+        let Self { kernel, batches, roomy, tally, visited } = self;
+        tally[placed] += u128::from(weight);
+        let Some(squad) = kernel.turns.get(placed) else { return Ok(()) };
+        kernel.find_room(free, placed, roomy);
+        let free = &free[squad * kernel.words..];
+        tally[placed + 1] += u128::from(weight * bits::count(&free[..kernel.words]));
+        if placed == kernel.levels.len() {
+            return Ok(());
+        }
+        let mut run = Run { kernel, roomy, weight, tally, visited, context };
+        dispatch!(context.runner().settings().instructions.level(), simd => match kernel.words {
+            1 => run.descend::<_, 1>(simd, placed, free, batches),
+            2 => run.descend::<_, 2>(simd, placed, free, batches),
+            4 => run.descend::<_, 4>(simd, placed, free, batches),
+            8 => run.descend::<_, 8>(simd, placed, free, batches),
+            _ => run.descend::<_, ANY_WORDS>(simd, placed, free, batches),
+        })
     }
 }
 
@@ -113,33 +141,6 @@ impl Kernel {
                 bits::fill_below(set, ends.get(level.cliques - 1).copied().unwrap_or(0));
             }
         }
-    }
-
-    /// Tallies, `weight` times, the position with `placed` pieces and every way to go on from it.
-    pub fn count(
-        &self,
-        free: &[u64],
-        placed: usize,
-        weight: u64,
-        Workspace { batches, roomy, tally, visited }: &mut Workspace,
-        context: &Context,
-    ) -> Result<()> {
-        tally[placed] += u128::from(weight);
-        let Some(squad) = self.turns.get(placed) else { return Ok(()) };
-        self.find_room(free, placed, roomy);
-        let free = &free[squad * self.words..];
-        tally[placed + 1] += u128::from(weight * bits::count(&free[..self.words]));
-        if placed == self.levels.len() {
-            return Ok(());
-        }
-        let mut run = Run { kernel: self, roomy, weight, tally, visited, context };
-        dispatch!(context.runner().settings().instructions.level(), simd => match self.words {
-            1 => run.descend::<_, 1>(simd, placed, free, batches),
-            2 => run.descend::<_, 2>(simd, placed, free, batches),
-            4 => run.descend::<_, 4>(simd, placed, free, batches),
-            8 => run.descend::<_, 8>(simd, placed, free, batches),
-            _ => run.descend::<_, ANY_WORDS>(simd, placed, free, batches),
-        })
     }
 }
 

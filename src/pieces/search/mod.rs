@@ -9,7 +9,7 @@ mod sample;
 mod size;
 mod tree;
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 
@@ -18,7 +18,7 @@ use self::size::{NODES_PER_ITEM, Part};
 use self::tree::{Node, Tree};
 use super::setup::Setup;
 use crate::Result;
-use crate::run::{Context, Counts, Forecast, Items, Plan, Planner, digest};
+use crate::run::{Context, Counts, Forecast, Items, Kept, Plan, Planner, digest};
 use crate::timing;
 
 pub const NAME: &str = "search";
@@ -34,9 +34,7 @@ pub struct BitboardSearch {
     tree: Tree,
     items: usize,
     pub forecast: Forecast,
-    /// A plan that is not run never makes these two.
-    kernel: OnceLock<Kernel>,
-    parts: OnceLock<Vec<Part>>,
+    tables: Kept<(Kernel, Vec<Part>)>,
 }
 
 impl BitboardSearch {
@@ -58,7 +56,7 @@ impl BitboardSearch {
                 + node_bytes * (NODES_PER_ITEM * items + 2 * setup.layout.len()) as f64,
             core_seconds: seconds + timing::PIECES_TABLE_BYTE * table_bytes,
         };
-        Ok(Some(Self { tree, items, forecast, kernel: OnceLock::new(), parts: OnceLock::new() }))
+        Ok(Some(Self { tree, items, forecast, tables: Kept::default() }))
     }
 
     pub fn plan(self) -> Plan {
@@ -76,18 +74,19 @@ impl BitboardSearch {
         )
     }
 
-    fn kernel(&self) -> &Kernel {
-        self.kernel.get_or_init(|| Kernel::new(&self.tree.setup))
+    /// Parts that make up the tree.
+    fn parts(&self) -> Vec<Part> {
+        size::parts(&self.tree, self.items)
     }
 
-    /// Parts that make up the tree.
-    fn parts(&self) -> &[Part] {
-        self.parts.get_or_init(|| size::parts(&self.tree, self.items))
+    fn tables(&self) -> (Kernel, Vec<Part>) {
+        (Kernel::new(&self.tree.setup), self.parts())
     }
 
     fn count(&self, item: usize, context: &Context) -> Result<Counts> {
-        let mut workspace = Workspace::new(self.kernel());
-        for part in self.parts().iter().skip(item).step_by(self.items) {
+        let (kernel, parts) = &*self.tables.get(context, || self.tables());
+        let mut workspace = Workspace::new(kernel);
+        for part in parts.iter().skip(item).step_by(self.items) {
             self.tally(part, &mut workspace, context)?;
         }
         context.visited(workspace.visited);
@@ -108,7 +107,7 @@ impl BitboardSearch {
     }
 
     fn tally_under(&self, node: Node, workspace: &mut Workspace, context: &Context) -> Result<()> {
-        let (tree, kernel) = (&self.tree, self.kernel());
+        let tree = &self.tree;
         let mut nodes = vec![node];
         while let Some(mut node) = nodes.pop() {
             context.check_cancelled()?;
@@ -116,13 +115,7 @@ impl BitboardSearch {
                 continue;
             }
             if tree.is_plain(&node) {
-                kernel.count(
-                    &node.free,
-                    node.cells.len(),
-                    tree.weight(&node),
-                    workspace,
-                    context,
-                )?;
+                workspace.count(&node.free, node.cells.len(), tree.weight(&node), context)?;
             } else {
                 let with_piece = tree.split(&mut node);
                 nodes.push(node);

@@ -7,7 +7,7 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 
 use super::BitboardSearch;
-use super::kernel::Workspace;
+use super::kernel::{Kernel, Workspace};
 use super::size::Part;
 use super::tree::Node;
 use crate::Result;
@@ -20,7 +20,7 @@ type Ticket = (u128, usize);
 impl BitboardSearch {
     /// `count` uniform placements, or none if there is none.
     pub fn sample(&self, count: usize, seed: u64, context: &Context) -> Result<Vec<Solution>> {
-        let (kernel, parts) = (self.kernel(), self.parts());
+        let (kernel, parts) = &self.tables();
         let counted = parts.par_iter().map_init(
             || Workspace::new(kernel),
             |workspace, part| self.placements(part, workspace, context),
@@ -37,7 +37,7 @@ impl BitboardSearch {
         let in_part = |index: usize| {
             let before = |rank| tickets.partition_point(|ticket| ticket.0 < rank);
             let own = &tickets[before(firsts[index])..before(firsts[index + 1])];
-            self.find(parts[index].node.clone(), firsts[index], own, context)
+            self.find(kernel, parts[index].node.clone(), firsts[index], own, context)
         };
         let found = (0..parts.len()).into_par_iter().map(in_part).collect::<Result<Vec<_>>>()?;
         let symmetries =
@@ -55,13 +55,14 @@ impl BitboardSearch {
     /// The index and the cells for each of the rising `tickets`, which lie under `node` from rank `first`.
     fn find(
         &self,
+        kernel: &Kernel,
         node: Node,
         first: u128,
         tickets: &[Ticket],
         context: &Context,
     ) -> Result<Vec<(usize, Vec<u32>)>> {
         let (mut branches, mut found) = (vec![(node, first, tickets)], Vec::new());
-        let mut workspace = Workspace::new(self.kernel());
+        let mut workspace = Workspace::new(kernel);
         while let Some((mut node, first, tickets)) = branches.pop() {
             if tickets.is_empty() || node.left == [0; 5] {
                 found.extend(tickets.iter().map(|&(_, index)| (index, node.cells.clone())));

@@ -26,7 +26,6 @@ mod workspace;
 
 use std::cmp::Reverse;
 use std::ops::Range;
-use std::sync::Mutex;
 
 use num_bigint::BigUint;
 
@@ -39,7 +38,7 @@ use super::position::Position;
 use super::term::Grain;
 use crate::Result;
 use crate::board::Symmetry;
-use crate::run::{Context, Counts, Forecast, Items, Plan, digest};
+use crate::run::{Context, Counts, Forecast, Items, Plan, Workspaces, digest};
 
 pub const NAME: &str = "colour split";
 /// Longer lists are made in parts, which bounds the memory on any board.
@@ -63,8 +62,7 @@ pub struct Split {
     bands: Vec<Band>,
     /// The number of items that the most shards would get.
     most_items: usize,
-    /// The workspaces that no item is using.
-    idle: Mutex<Vec<Workspace>>,
+    workspaces: Workspaces<Workspace>,
 }
 
 /// The terms with the same number of black queens on the first rows.
@@ -117,7 +115,7 @@ impl Split {
             mirrors_cols,
             bands: Vec::new(),
             most_items: 0,
-            idle: Mutex::default(),
+            workspaces: Workspaces::default(),
         };
         let sizes = (0..split.rows[0].sets.len()).filter_map(|queens| split.size(queens));
         let sizes = Vec::from_iter(sizes);
@@ -226,17 +224,19 @@ impl Split {
         let [second_rows, col_sets @ ..] = self.partners(band);
         let own_rows = second_rows.iter().skip(item - band.items.start).step_by(band.items.len());
         let second_rows: Vec<LineSet> = own_rows.copied().collect();
-        let idle = self.idle.lock().unwrap().pop();
-        let mut workspace = idle.unwrap_or_else(|| self.needs().workspace());
-        let mut total = BigUint::ZERO;
-        for pair in 0..band.parts * band.parts {
-            let parts = [pair / band.parts, pair % band.parts];
-            let cols = [0, 1].map(|f| Part::new(&self.cols[f], col_sets[f], parts[f], band.parts));
-            let tile = Tile { split: self, rows: [&band.first_rows, &second_rows], cols, context };
-            total += tile.count(&mut workspace)?;
-        }
-        self.idle.lock().unwrap().push(workspace);
-        Ok(vec![total])
+        let start = || Ok(self.needs().workspace());
+        self.workspaces.with(context, start, |workspace| {
+            let mut total = BigUint::ZERO;
+            for pair in 0..band.parts * band.parts {
+                let parts = [pair / band.parts, pair % band.parts];
+                let cols =
+                    [0, 1].map(|f| Part::new(&self.cols[f], col_sets[f], parts[f], band.parts));
+                let tile =
+                    Tile { split: self, rows: [&band.first_rows, &second_rows], cols, context };
+                total += tile.count(workspace)?;
+            }
+            Ok(vec![total])
+        })
     }
 }
 

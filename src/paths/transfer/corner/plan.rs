@@ -1,6 +1,6 @@
 //! Picks the seam, the counters and the work items.
 
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,9 @@ use crate::paths::transfer::gpu;
 use crate::paths::transfer::half_row::Layouts;
 use crate::paths::transfer::moduli::check_prime;
 use crate::paths::transfer::uncrossed::with_uncrossed;
-use crate::run::{Context, Device, Forecast, Items, Offer, Pass, Plan, Planner, digest};
+use crate::run::{
+    Context, Device, Forecast, Items, Kept, Offer, Pass, Plan, Planner, Workspaces, digest,
+};
 use crate::timing::FIRST_TOUCH;
 use crate::{Error, Result};
 
@@ -297,17 +299,17 @@ impl Choice {
     }
 
     pub fn plan_with<C: Counter + 'static, const N: usize>(self, counter: C) -> Plan {
-        let compiler = Arc::new(Compiler::new(self.seam.clone(), Programs::default()));
-        let idle = Mutex::new(Vec::<Worker<C, N>>::new());
+        let (compiler, workers) = (Kept::default(), Workspaces::<Worker<C, N>>::default());
         self.plan_by(move |list, item, context| {
             let level = context.runner().settings().instructions.level();
-            let worker = idle.lock().unwrap().pop();
-            let mut worker =
-                worker.unwrap_or_else(|| Worker::new(compiler.clone(), counter, level));
-            let count = count_item(&mut worker, list, item, context)?;
-            context.visited(std::mem::take(&mut worker.kernel.states));
-            idle.lock().unwrap().push(worker);
-            Ok(count)
+            let compiler =
+                compiler.get(context, || Compiler::new(list.seam.clone(), Programs::default()));
+            let start = || Ok(Worker::new(compiler, counter, level));
+            workers.with(context, start, |worker| {
+                let count = count_item(worker, list, item, context)?;
+                context.visited(std::mem::take(&mut worker.kernel.states));
+                Ok(count)
+            })
         })
     }
 

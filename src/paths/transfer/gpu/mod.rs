@@ -27,7 +27,7 @@ use std::sync::Arc;
 
 use self::card::Card;
 use self::forecast::Survey;
-use self::queue::{Keeper, Memory};
+use self::queue::{Memory, Release};
 use self::shape::Shape;
 use self::sweeper::{Allowance, GpuSweeper, Resources};
 use super::Transfer;
@@ -36,7 +36,7 @@ use super::half_row::KEPT_HALF_ROWS;
 use super::orientation::{Meeting, Orientation};
 use crate::board::{Board, Cell, Symmetry};
 use crate::paths::problem::Problem;
-use crate::run::{Context, Counts, Forecast, GpuForecast, Items, Plan, Runner};
+use crate::run::{Context, Counts, Forecast, GpuForecast, Items, Plan, Runner, Workspaces};
 use crate::{Error, Result};
 
 /// The card's memory that is left to its driver.
@@ -101,7 +101,7 @@ impl<'a> Planner<'a> {
             core_seconds: compilations * survey.compiling_seconds(),
         };
         let (job, moduli) =
-            (Job { card, sweep, allowance, keeper: Keeper::new(card) }, moduli.clone());
+            (Job { card, sweep, allowance, kept: Workspaces::default() }, moduli.clone());
         let mut plan = Plan::new(Transfer::NAME, items.clone(), forecast, move |item, context| {
             job.run(moduli[item], context)
         });
@@ -131,16 +131,16 @@ struct Job {
     card: &'static Card,
     sweep: Sweep,
     allowance: Allowance,
-    keeper: Keeper,
+    kept: Workspaces<(Resources, Release)>,
 }
 
 impl Job {
     fn run(&self, modulus: u64, context: &Context) -> Result<Counts> {
         let start = || {
             self.try_card(modulus, &context.aside())?;
-            Ok(self.resources(self.allowance))
+            Ok((self.resources(self.allowance), Release(self.card)))
         };
-        self.keeper.with(start, |resources| {
+        self.kept.with(context, start, |(resources, _)| {
             self.sweep.run_on(&mut GpuSweeper::new(resources, modulus, context)?, context)
         })
     }

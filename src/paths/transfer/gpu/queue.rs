@@ -1,7 +1,6 @@
 //! A count's work on the card: its buffers, its launches and their receipts.
 
-use std::any::Any;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use bytemuck::pod_collect_to_vec;
 use cubecl::server::Handle;
@@ -79,49 +78,12 @@ impl Queue {
     }
 }
 
-/// What the last work item left on the card, and whose it is. Only one plan's is kept, so that a
-/// plan that has run leaves the card's memory to the next.
-static KEPT: Mutex<Option<Owned>> = Mutex::new(None);
+/// Returns the card's free buffers to its driver when it is dropped, so it goes after a plan's own.
+pub struct Release(pub &'static Card);
 
-type Owned = (Arc<()>, Box<dyn Any + Send>);
-
-/// Keeps a plan's tables and buffers on the card from one work item to the next.
-pub struct Keeper {
-    card: &'static Card,
-    identity: Arc<()>,
-}
-
-impl Keeper {
-    pub fn new(card: &'static Card) -> Self {
-        Self { card, identity: Arc::default() }
-    }
-
-    /// Does `work` with what was kept, or else with what `make` gives.
-    pub fn with<T: Any + Send, R>(
-        &self,
-        make: impl FnOnce() -> Result<T>,
-        work: impl FnOnce(&mut T) -> Result<R>,
-    ) -> Result<R> {
-        let own = KEPT.lock().unwrap().take().filter(|(owner, _)| self.is(owner));
-        let mut kept = match own {
-            Some((_, kept)) => kept.downcast().expect("a plan keeps one type"),
-            None => Box::new(make()?),
-        };
-        let result = work(&mut kept)?;
-        *KEPT.lock().unwrap() = Some((self.identity.clone(), kept));
-        Ok(result)
-    }
-
-    fn is(&self, owner: &Arc<()>) -> bool {
-        Arc::ptr_eq(owner, &self.identity)
-    }
-}
-
-impl Drop for Keeper {
+impl Drop for Release {
     fn drop(&mut self) {
-        if KEPT.lock().unwrap().take_if(|(owner, _)| self.is(owner)).is_some() {
-            // The count is over, so a card that fails now does no harm.
-            let _ = self.card.call(|driver| driver.release());
-        }
+        // The count is over, so a card that fails now does no harm.
+        let _ = self.0.call(|driver| driver.release());
     }
 }

@@ -19,14 +19,14 @@ use num_integer::Integer;
 use self::lanes::CardLanes;
 pub use self::lanes::PRODUCT_CUBES;
 pub use self::schedule::{Launch, Products};
-use super::queue::{Keeper, Memory};
+use super::queue::{Memory, Release};
 use super::{Planner, trial};
 use crate::Result;
 use crate::paths::transfer::corner::parts::{Division, GPU_LANES, ItemList, Seam};
 use crate::paths::transfer::corner::{Choice, NAME};
 use crate::paths::transfer::engine::Engine;
 use crate::paths::transfer::half_row::Layouts;
-use crate::run::{Context, Plan};
+use crate::run::{Context, Plan, Workspaces};
 
 impl Planner<'_> {
     /// The plan of `choice`, exact or modulo a number up to 2^31.
@@ -36,13 +36,13 @@ impl Planner<'_> {
         if need.gpu.bytes > budget || need.largest_buffer > card.specs.largest_buffer {
             return Err(card.out_of_memory(NAME, need.gpu.bytes, budget));
         }
-        let keeper = Keeper::new(card);
+        let kept = Workspaces::default();
         let mut plan = choice.plan_by(move |list, item, context| {
             let start = || {
                 try_card(modulus, memory, &context.aside())?;
-                CardLanes::new(&list.seam, modulus, memory, context)
+                Ok((CardLanes::new(&list.seam, modulus, memory, context)?, Release(card)))
             };
-            keeper.with(start, |lanes| lanes.count(list, item, context))
+            kept.with(context, start, |(lanes, _)| lanes.count(list, item, context))
         });
         (plan.forecast, plan.least_bytes) = (need.host, need.host.bytes);
         (plan.gpu, plan.most_threads) = (Some(need.gpu), 1);
