@@ -9,6 +9,7 @@ use super::half::{Half, Line};
 use super::items::Division;
 use super::seam::{Seam, states};
 use super::stage::FLAT_INPUTS;
+use crate::paths::problem::Problem;
 use crate::paths::transfer::cpu::Addition;
 use crate::paths::transfer::cut::Class;
 use crate::paths::transfer::growth::{LIKELY_LOSS, cell_bits, end_bits};
@@ -155,6 +156,16 @@ fn count_prefixes(seam: &Seam, prefixes: &mut [BTreeMap<Class, Prefixes>]) {
     }
 }
 
+/// The bits that a count is likely to gain along `line`.
+pub fn line_bits(problem: &Problem, line: &Line) -> f64 {
+    line.cells.iter().map(|&cell| cell_bits(problem, cell, LIKELY_LOSS)).sum()
+}
+
+/// Those of one state, once lines of `swept` bits are spread over a `frontier` of so many edges.
+pub fn state_bits(problem: &Problem, swept: f64, frontier: usize) -> f64 {
+    swept + 0.7 * end_bits(problem) - 0.75 * frontier as f64
+}
+
 /// Adds up what the lines of one half cost.
 struct Survey<'a> {
     half: &'a Half,
@@ -172,12 +183,8 @@ struct Survey<'a> {
 impl<'a> Survey<'a> {
     fn new(half: &'a Half, is_exact: bool) -> Self {
         let problem = &half.problem;
-        let bits = |line: &Line| {
-            line.cells.iter().map(|&cell| cell_bits(problem, cell, LIKELY_LOSS)).sum::<f64>()
-        };
-        // A count is spread over the states of the frontier, and limbs come as they are needed.
-        let limbs = |bits: f64, frontier: usize| {
-            let bits = bits + 0.7 * end_bits(problem) - 0.75 * frontier as f64;
+        // Limbs come as they are needed.
+        let limbs = |bits: f64| {
             let share = |limb| {
                 ((bits - LIMB_BITS[0] - f64::from(limb) * LIMB_BITS[1]) / 16.0 + 0.5)
                     .clamp(0.0, 1.0)
@@ -186,8 +193,8 @@ impl<'a> Survey<'a> {
         };
         let mut swept = 0.0;
         let mut after = |line: &Line, frontier: usize| {
-            swept += bits(line);
-            limbs(swept, frontier)
+            swept += line_bits(problem, line);
+            limbs(state_bits(problem, swept, frontier))
         };
         let columns = half.columns.iter().enumerate();
         let column_limbs =

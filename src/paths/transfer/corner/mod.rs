@@ -46,6 +46,7 @@ pub use plan::{Choice, NAME, is_strip, offer};
 pub mod parts {
     pub use super::compile::{Coder, Column, Compiler, Quarter};
     pub use super::crossing::{Crossing, FrameShape, Port, blocks};
+    pub use super::forecast::{line_bits, state_bits};
     pub use super::half::Half;
     pub use super::items::{Division, Item, ItemList};
     pub use super::memo::Memo;

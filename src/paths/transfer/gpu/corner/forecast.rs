@@ -3,10 +3,9 @@
 use super::kernels::ROW_BYTES;
 use super::passes::most_cells;
 use crate::paths::transfer::corner::Choice;
-use crate::paths::transfer::corner::parts::{Half, states};
+use crate::paths::transfer::corner::parts::{Half, line_bits, state_bits, states};
 use crate::paths::transfer::gpu::find::Specs;
 use crate::paths::transfer::gpu::{HOST_DRIVER_BYTES, STARTING_SECONDS};
-use crate::paths::transfer::growth::{LIKELY_LOSS, cell_bits, end_bits};
 use crate::paths::transfer::half_row::Layouts;
 use crate::run::{Forecast, GpuForecast};
 use crate::timing::{GPU_CORNER_BYTES, GPU_CORNER_LAUNCH};
@@ -59,8 +58,7 @@ impl Need {
 
 /// The words of the largest count in a half.
 fn words(half: &Half) -> f64 {
-    let cells = half.columns.iter().chain(&half.rows).flat_map(|line| &line.cells);
-    let bits: f64 = cells.map(|&cell| cell_bits(&half.problem, cell, LIKELY_LOSS)).sum();
-    let spread = 0.75 * half.problem.board.cols() as f64;
-    ((bits + end_bits(&half.problem) - spread) / 32.0).ceil().max(1.0)
+    let problem = &half.problem;
+    let swept = half.columns.iter().chain(&half.rows).map(|line| line_bits(problem, line)).sum();
+    (state_bits(problem, swept, problem.board.cols()) / 32.0).ceil().max(1.0)
 }
