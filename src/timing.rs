@@ -4,6 +4,7 @@
 //! To recalibrate one, count a board that takes some seconds with `--threads 1`, and scale it by the
 //! ratio of that time to the one from `--dry-run`. They are constants, not measured as a count
 //! starts, so that every machine picks the same method for a shard, and the same samples for a seed.
+//! For `corner`, compare with `Plan::seconds`, as `--dry-run` corrects its time by a trial.
 
 /// For the system to hand over a byte of fresh memory, in a virtual machine.
 pub const FIRST_TOUCH: f64 = 1e-9;

@@ -53,9 +53,10 @@ def shards(bench: Bench) -> Iterator[Row]:
 
 
 def each_shard(bench: Bench, job: str, count: int) -> Row:
-    """Runs every shard alone on one thread. Its start-up is what a dry run of it takes."""
+    """Runs every shard alone on one thread. Its start-up is the time to plan and refuse it."""
     whole = bench.ours(on(len(os.sched_getaffinity(0)), job)).core_seconds
-    start_up = bench.ours(on(1, f"{job} --shard 0/{count} --dry-run")).core_seconds
+    planning = bench.words(on(1, f"{job} --shard 0/{count} --dry-run --memory 1MB")) or []
+    start_up = statistics.median(run_once(planning, is_refused=True).core_seconds for _ in range(5))
 
     def timed(index: int) -> float:
         return run_once(bench.words(on(1, f"{job} --shard {index}/{count}")) or []).core_seconds

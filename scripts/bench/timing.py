@@ -13,6 +13,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+# The exit status of a refusal.
+TOO_LARGE = 3
 GRIDCOUNT = "gridcount"
 # The commands that are scripts in this folder, and the module that each needs.
 MODULES = {"graphillion": "graphillion", "python": "gridcount"}
@@ -65,13 +67,14 @@ def on(threads: int, command: str) -> str:
     return f"{GRIDCOUNT} {command} --threads {threads}"
 
 
-def run_once(words: list[str]) -> Timing:
+def run_once(words: list[str], is_refused: bool = False) -> Timing:
     started = time.perf_counter()
     sink = subprocess.DEVNULL if "--list" in words else subprocess.PIPE
-    with subprocess.Popen(words, stdout=sink, text=True) as process:
+    errors = subprocess.DEVNULL if is_refused else None
+    with subprocess.Popen(words, stdout=sink, stderr=errors, text=True) as process:
         output = process.stdout.read() if process.stdout else ""
         _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) != (TOO_LARGE if is_refused else 0):
         sys.exit(f"{' '.join(words)} failed")
     # A script may time itself, to leave out its imports.
     output, _, own_seconds = output.partition("seconds: ")
@@ -137,6 +140,6 @@ class Bench:
         """The JSON objects of one run; none if the job is refused as too large."""
         words = [*(self.words(command) or []), "--json"]
         result = subprocess.run(words, capture_output=True, text=True, check=False)
-        if result.returncode not in (0, 3):
+        if result.returncode not in (0, TOO_LARGE):
             sys.exit(f"{command} failed: {result.stderr}")
         return [json.loads(line) for line in result.stdout.splitlines()]

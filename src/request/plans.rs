@@ -65,7 +65,7 @@ impl Plans {
             bytes: runner.budget.likely_footprint(bytes),
             doubt: doubt.map(|refusal| refusal.to_string()),
             threads,
-            seconds: self.all().map(|plan| share * plan.seconds(threads)).sum(),
+            seconds: self.all().map(|plan| share * runner.seconds_here(plan)).sum(),
             work_items: self.first.items.count(),
             useful_shards: self.first.useful_shards(),
             gpu: gpus.max_by(|a, b| a.bytes.total_cmp(&b.bytes)),

@@ -15,6 +15,7 @@ mod instructions;
 mod kept;
 mod ledger;
 mod memory;
+mod pace;
 mod plan;
 mod planner;
 mod question;

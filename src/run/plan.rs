@@ -7,6 +7,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::ledger::Decimal;
+use super::pace::Trial;
 use super::recipe::Recipe;
 use super::{Context, GpuForecast, PlanId, digest};
 use crate::Result;
@@ -112,6 +113,7 @@ pub struct Plan {
     pub(crate) sizes: Vec<f64>,
     /// The most search items that may run at once.
     pub(crate) most_threads: usize,
+    pub(crate) trial: Option<Trial>,
     pub(super) job: Box<Job>,
 }
 
@@ -154,6 +156,7 @@ impl Plan {
             modular: false,
             split: Value::Null,
             digest: None,
+            trial: None,
             job: Box::new(job),
         }
     }
@@ -177,6 +180,12 @@ impl Plan {
     #[must_use]
     pub(crate) fn with_useful_shards(self, count: impl FnOnce() -> usize + Send + 'static) -> Self {
         Self { useful_shards: Some(LazyLock::new(Box::new(count))), ..self }
+    }
+
+    /// Names a short count to time, which tells how fast this one will go on this machine.
+    #[must_use]
+    pub(crate) fn with_trial(self, trial: Trial) -> Self {
+        Self { trial: Some(trial), ..self }
     }
 
     /// Records that the memory is only estimated. The count is tried if it may fit, and must then
@@ -235,6 +244,7 @@ impl Plan {
             let both = move || digest(own.as_deref().copied().into_iter().chain([length]));
             part.digest = Some(LazyLock::new(Box::new(both)));
         }
+        let trial = parts[0].trial;
         let plan = Self::new(parts[0].method, Items::Sweep, forecast, move |_, context| {
             let seconds = |part: &Self| part.seconds(context.runner().threads());
             let all_seconds = parts.iter().map(seconds).sum::<f64>().max(f64::MIN_POSITIVE);
@@ -247,7 +257,7 @@ impl Plan {
             }
             Ok(combine(counts))
         });
-        Self { gpu, least_bytes, most_bytes, ..plan }
+        Self { gpu, least_bytes, most_bytes, trial, ..plan }
     }
 
     /// The same plan, with `weight` times the count of a lesser `part` added to its own.

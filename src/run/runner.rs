@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::kept::Store;
 use super::memory::{ALWAYS_AVAILABLE, Budget};
+use super::pace::Paces;
 use super::{
     Bytes, Checkpoints, Context, Device, InstructionSet, Observer, Outcome, Plan, PlanId, Shard,
 };
@@ -22,7 +23,7 @@ pub struct Settings {
     /// The most memory to use, in bytes.
     pub memory: Option<u64>,
     /// Makes plans and forecasts for these threads, memory and device, even if this machine lacks
-    /// them, and runs none.
+    /// them, and runs none. A long count's time may be corrected by a trial of about a second.
     pub plans_only: bool,
     /// Where to count.
     pub device: Device,
@@ -47,6 +48,7 @@ pub struct Runner {
     threads: usize,
     pub(crate) budget: Budget,
     large_counts: Arc<Mutex<()>>,
+    pub(super) paces: Arc<Paces>,
     /// A plan of more seconds on one thread will not be run, so its cost is not worth a survey.
     pub(crate) horizon: f64,
 }
@@ -73,6 +75,7 @@ impl Runner {
             threads,
             budget,
             large_counts: Arc::default(),
+            paces: Arc::default(),
             horizon: f64::MAX,
         })
     }
@@ -85,6 +88,7 @@ impl Runner {
             threads: self.threads,
             budget: self.budget.clone(),
             large_counts: self.large_counts.clone(),
+            paces: self.paces.clone(),
             horizon: seconds * self.threads as f64,
         }
     }

@@ -43,7 +43,7 @@ pub fn plan(problem: &Problem, method: Method, is_check: bool, planner: Planner)
         Plan::new(one.method, Items::Residues(primes.clone()), forecast, move |item, context| {
             job.counts(primes[item], context)
         });
-    plan.least_bytes = one.least_bytes;
+    (plan.least_bytes, plan.trial) = (one.least_bytes, one.trial);
     plan.bound_bits = Some(bits);
     plan.modulus = modulus;
     Ok(plan)

@@ -21,7 +21,7 @@ use crate::paths::transfer::half_row::Layouts;
 use crate::paths::transfer::moduli::check_prime;
 use crate::paths::transfer::uncrossed::with_uncrossed;
 use crate::run::{
-    Context, Device, Forecast, Items, Kept, Offer, Pass, Plan, Planner, Workspaces, digest,
+    Context, Device, Forecast, Items, Kept, Offer, Pass, Plan, Planner, Runner, Workspaces, digest,
 };
 use crate::timing::FIRST_TOUCH;
 use crate::{Error, Result};
@@ -102,7 +102,7 @@ pub fn offer(problem: &Problem, precision: Precision, planner: Planner) -> Resul
     let planner = Planner::new(planner.runner, planner.pass);
     let modulus = modulus.map(|modulus| modulus.max(2));
     let plan = match planner.runner.settings().device {
-        Device::Cpu => Ok(choice.plan(modulus)),
+        Device::Cpu => Ok(choice.plan(modulus).with_trial(trial)),
         _ => gpu::Planner::new(planner.runner)?.corner(choice, modulus),
     };
     let plan = plan.and_then(|mut plan| {
@@ -111,6 +111,12 @@ pub fn offer(problem: &Problem, precision: Precision, planner: Planner) -> Resul
         with_uncrossed(plan, seam.problem(), seam.halves[0].height, modulus.as_ref(), planner)
     });
     Ok(Offer { plan, seconds, fits: true })
+}
+
+/// A count whose speed follows that of large ones from machine to machine.
+fn trial(runner: &Runner) -> Result<Plan> {
+    let problem = Problem::new(Board::rectangle(16, 16), Vec::new(), 2).expect("it has paths");
+    offer(&problem, Precision::Exact, Planner::new(runner, Pass::First))?.plan
 }
 
 /// A seam and a division, and what they cost.
