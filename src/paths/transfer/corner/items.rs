@@ -6,7 +6,7 @@
 //! Saved work names items by their place in this list. It depends only on the problem and the
 //! [`Division`], and a change to that needs a new version of the method.
 
-use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -50,12 +50,17 @@ pub struct ItemList {
 impl ItemList {
     pub fn new(seam: &Arc<Seam>, division: Division) -> Self {
         let Division { lanes, prefix, pinned, shards } = division;
-        let batches = batches(seam, prefix, lanes);
-        let mut items = Vec::new();
-        for (batch, (class, prefixes)) in batches.iter().enumerate() {
-            for (longer, class) in extensions(seam, prefixes[0], *class, prefix..prefix + pinned) {
-                let work = seam.work[prefix + pinned][&class];
-                items.push(Item { batch, pinned: longer ^ prefixes[0], work });
+        let all = Prefixes::new(seam, prefix + pinned);
+        let work = Vec::from_iter(seam.work[prefix + pinned].values().copied());
+        let (mut batches, mut items) = (Vec::new(), Vec::new());
+        let classes = seam.work[prefix].keys().enumerate();
+        for ((rank, &class), groups) in classes.zip(all.by_class(prefix)) {
+            for prefixes in groups.iter().flat_map(|group| group.chunks(lanes)) {
+                let (batch, first) = (batches.len(), prefixes[0]);
+                all.extend((first, rank), prefix..prefix + pinned, &mut |longer, class| {
+                    items.push(Item { batch, pinned: longer ^ first, work: work[class] });
+                });
+                batches.push((class, prefixes.to_vec()));
             }
         }
         // The largest come first, so that threads finish together.
@@ -81,32 +86,55 @@ pub fn may_count(seam: &Seam, x: Pattern) -> bool {
     !seam.problem().is_one_cycle() || first_strand(x) != BLUE
 }
 
-fn batches(seam: &Seam, prefix: usize, lanes: usize) -> Vec<(Class, Vec<Pattern>)> {
-    let mut by_class = BTreeMap::<_, Vec<Pattern>>::new();
-    if !seam.work[0].is_empty() {
-        for (x, class) in extensions(seam, 0, seam.empty_class(), 0..prefix) {
-            // A cycle's prefix with no strand yet runs alone, as only some of its endings count.
-            by_class.entry((class, x == 0 && seam.problem().is_one_cycle())).or_default().push(x);
-        }
-    }
-    let cut = |(&(class, _), all): (&(Class, bool), &Vec<Pattern>)| {
-        all.chunks(lanes).map(|prefixes| (class, prefixes.to_vec())).collect::<Vec<_>>()
-    };
-    by_class.iter().flat_map(cut).collect()
+/// The prefixes of x that matter. There are millions, so the steps between their classes are looked
+/// up once. A class goes by its rank among those of its column.
+struct Prefixes<'a> {
+    seam: &'a Seam,
+    /// By column and class: each strand that may follow, at its column, and the class after it.
+    steps: Vec<Vec<Vec<(Pattern, usize)>>>,
 }
 
-/// The ways to continue `x` across `cols`, with their classes. Those that start alike are together.
-fn extensions(
-    seam: &Seam,
-    x: Pattern,
-    class: Class,
-    cols: std::ops::Range<usize>,
-) -> Vec<(Pattern, Class)> {
-    cols.fold(vec![(x, class)], |shorter, col| {
-        let longer = |(x, class): (Pattern, Class)| {
-            seam.continuations(col, class)
-                .map(move |(strand, class)| (x | Pattern::from(strand) << (2 * col), class))
+impl<'a> Prefixes<'a> {
+    fn new(seam: &'a Seam, longest: usize) -> Self {
+        let column = |col: usize| {
+            let next = Vec::from_iter(seam.work[col + 1].keys());
+            let step = |(strand, class)| {
+                let rank = next.binary_search(&&class).expect("it matters");
+                (Pattern::from(strand) << (2 * col), rank)
+            };
+            let steps = |&class| seam.continuations(col, class).map(step).collect();
+            seam.work[col].keys().map(steps).collect()
         };
-        shorter.into_iter().flat_map(longer).filter(|&(x, _)| may_count(seam, x)).collect()
-    })
+        Self { seam, steps: (0..longest).map(column).collect() }
+    }
+
+    /// Visits the ways to continue `x` across `cols`. Those that start alike come together.
+    fn extend(
+        &self,
+        (x, class): (Pattern, usize),
+        cols: Range<usize>,
+        visit: &mut impl FnMut(Pattern, usize),
+    ) {
+        if cols.is_empty() {
+            return visit(x, class);
+        }
+        for &(strand, class) in &self.steps[cols.start][class] {
+            if may_count(self.seam, x | strand) {
+                self.extend((x | strand, class), cols.start + 1..cols.end, visit);
+            }
+        }
+    }
+
+    /// All of this `length`, by class. A cycle's prefix with no strand yet is set apart to run
+    /// alone, as only some of its endings count.
+    fn by_class(&self, length: usize) -> Vec<[Vec<Pattern>; 2]> {
+        let mut by_class = vec![[Vec::new(), Vec::new()]; self.seam.work[length].len()];
+        if !self.seam.work[0].is_empty() {
+            let is_cycle = self.seam.problem().is_one_cycle();
+            self.extend((0, 0), 0..length, &mut |x, class| {
+                by_class[class][usize::from(x == 0 && is_cycle)].push(x);
+            });
+        }
+        by_class
+    }
 }
