@@ -33,6 +33,10 @@ fn a_build_without_a_gpu_says_how_to_get_one() {
 
 #[cfg(feature = "gpu")]
 mod on_a_card {
+    use gridcount::board::Board;
+    use gridcount::paths::Cycles;
+    use gridcount::run::{Question, Runner, Settings, Shard};
+
     use std::fs;
 
     use tempfile::TempDir;
@@ -84,12 +88,16 @@ mod on_a_card {
 
     #[test]
     fn only_long_counts_have_shards_of_the_cards_own() {
+        let shard = Shard::new(0, 4).ok();
+        let runner = Runner::new(Settings { shard, ..Settings::default() }).unwrap();
         for (side, is_alike) in [(20, true), (28, false)] {
             let line = format!("cycles {side} --shard 0/4 --dry-run --json");
             let mut assumed = command(&line, &[&"--device", &"gpu"]);
             let card = Reply::from(assumed.output().unwrap()).json();
             assert_eq!(card["method"], "corner");
-            assert_eq!(card["work_items"] == run(&line, &[]).json()["work_items"], is_alike);
+            // The processor's dry run would time a trial, which is slow in an unoptimised build.
+            let plan = Cycles::new(Board::rectangle(side, side)).plan(&runner).unwrap();
+            assert_eq!(card["work_items"] == plan.items.count(), is_alike);
         }
     }
 
